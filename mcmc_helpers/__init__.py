@@ -5,8 +5,8 @@ further axes are separate quantities. Data flows one way: make or read draws, me
 them, then judge or plot them.
 """
 
-from .auditing import audit
-from .auditing.report import Report
+from typing import Any
+
 from .estimators.acf import acf, running_mean
 from .estimators.ess import ess_bulk, ess_mean, ess_tail
 from .estimators.mcse import mcse_mean, mcse_quantile, mcse_sd
@@ -14,7 +14,6 @@ from .estimators.pareto import pareto_k
 from .estimators.rhat import rhat
 from .estimators.summary import summary
 from .plots import plot_acf, plot_draws, plot_ranks, plot_running_mean, plot_trace
-from .reading import read_draws
 from .sampling.ar1 import ar1
 from .sampling.hmc import HamiltonianRun, hmc
 from .sampling.metropolis import metropolis
@@ -56,3 +55,16 @@ __all__ = [
     "summary",
     "use_style",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the audit, which is a package of its own, only when it is called for."""
+    if name not in ("Report", "audit", "read_draws"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import mcmc_audit
+
+    return getattr(mcmc_audit, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

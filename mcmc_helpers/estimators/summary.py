@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._checks import Array
-from ..reading.containers import as_fit
 from ._blocks import Block, over_blocks
 from .ess import ess_bulk, ess_tail
 from .mcse import mcse_mean, mcse_sd
@@ -43,6 +42,8 @@ def summary(draws: Any) -> "pd.DataFrame":
     rate   5.5     5.5
     """
     import pandas as pd
+
+    from mcmc_audit.readers.containers import as_fit
 
     fit = as_fit(draws, keep_all=True)
     return pd.DataFrame(over_blocks(columns, fit.arrays), fit.labels, COLUMNS)

@@ -7,7 +7,7 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from playwright.sync_api import expect
 from visiting import Visit
 
-from mcmc_helpers.auditing.command import main
+from mcmc_audit.cli import main
 
 PATIENCE = 180_000  # milliseconds, for Python to load on a busy machine
 

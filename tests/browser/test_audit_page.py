@@ -17,10 +17,10 @@ from playwright.sync_api import expect
 from visiting import SITE
 
 import mcmc_helpers as mh
-from mcmc_helpers.auditing.command import main
+from mcmc_audit.cli import main
 from tools.site.audit_page.writing import LIMIT_MB
 
-DATA, FORMATS = ROOT / "book/data", ROOT / "tests/package/formats"
+DATA, FORMATS = ROOT / "book/data", ROOT / "tests/audit/formats"
 HEALTHY, DIVERGENT = DATA / "brms_speakers.rds", DATA / "brms_vot.rds"
 
 

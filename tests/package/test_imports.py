@@ -13,9 +13,9 @@ PACKAGE = Path(mh.__file__).parent
 # Data flows down this list, so a file imports only from its own stage or one above.
 STAGES = [
     "_checks",
-    "sampling reading",
+    "sampling",
     "estimators",
-    "style plots auditing",
+    "style plots",
     "__init__",
 ]
 STAGE = {name: k for k, names in enumerate(STAGES) for name in names.split()}

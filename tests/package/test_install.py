@@ -41,7 +41,8 @@ def git_url(folder):
     """Commit the work tree's package to a new repository, so that edits count."""
     if not shutil.which("git"):
         pytest.skip("git is not installed")
-    shutil.copytree(ROOT / "mcmc_helpers", folder / "mcmc_helpers")
+    for package in ("mcmc_audit", "mcmc_helpers"):
+        shutil.copytree(ROOT / package, folder / package)
     for path in [*ROOT.glob("*.*"), *ROOT.glob("LICENSE*")]:
         if path.is_file() and path.name != ".git":
             shutil.copy(path, folder)

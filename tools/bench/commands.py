@@ -19,7 +19,7 @@ DRAWS = 1000
 # Status 1 is a report too: among thousands of parameters, chance flags a few.
 OUR_REPORT = """
 import sys
-from mcmc_helpers.auditing.command import main
+from mcmc_audit.cli import main
 sys.exit(main() not in (0, 1))
 """
 # The draws, less the seven sampler columns, go straight from one to the other.

@@ -46,7 +46,9 @@ def fresh_processes(workers: int) -> ProcessPoolExecutor:
 def planted(bug: Bug | None) -> Iterator[None]:
     """Import a temporary copy of the package, with `bug` in it."""
     with tempfile.TemporaryDirectory() as folder:
-        copy = shutil.copytree(ROOT / "mcmc_helpers", Path(folder, "mcmc_helpers"))
+        copy = Path(folder)
+        for package in ("mcmc_audit", "mcmc_helpers"):
+            shutil.copytree(ROOT / package, copy / package)
         if bug:
             before, after = (copy / bug.module).read_text("utf-8").split(bug.old)
             (copy / bug.module).write_text(before + bug.new + after, "utf-8")
@@ -54,7 +56,7 @@ def planted(bug: Bug | None) -> Iterator[None]:
         os.environ["PYTHONPATH"] = folder
         import mcmc_helpers
 
-        assert Path(mcmc_helpers.__file__).parent == copy
+        assert Path(mcmc_helpers.__file__).parents[1] == copy
         yield
 
 

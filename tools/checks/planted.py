@@ -23,7 +23,7 @@ def bugs_in(module: str, tests: str, *rows: tuple[str, str, str, str]) -> list[B
 # fmt: off
 BUGS = [
     *bugs_in(
-        "sampling/ar1.py", "package/test_ar1.py",
+        "mcmc_helpers/sampling/ar1.py", "package/test_ar1.py",
         ("AR(1): the square-root factor left out", "03",
          "*= sd * np.sqrt(1 - rho**2)", "*= sd"),
         ("AR(1): 1 - rho in place of 1 - rho squared", "05",
@@ -36,12 +36,12 @@ BUGS = [
          "*= sd * np.sqrt", "*= sd**2 * np.sqrt"),
     ),
     *bugs_in(
-        "sampling/r_generator.py", "package/test_ar1.py",
+        "mcmc_helpers/sampling/r_generator.py", "package/test_ar1.py",
         ("R's generator: one uniform for each normal", "03",
          "ndtri(joined)", "ndtri(uniform[::2])"),
     ),
     *bugs_in(
-        "estimators/acf.py", "package/test_series.py",
+        "mcmc_helpers/estimators/acf.py", "package/test_series.py",
         ("ACF: the lag off by one", "08",
          "autocovariance(deviations, lags)",
          "autocovariance(deviations, lags + 1)[:, 1:]"),
@@ -55,7 +55,7 @@ BUGS = [
          "np.arange(1.0, draws.shape[1] + 1)", "np.arange(2.0, draws.shape[1] + 2)"),
     ),
     *bugs_in(
-        "estimators/ess.py", "package/test_estimator_values.py",
+        "mcmc_helpers/estimators/ess.py", "package/test_estimator_values.py",
         ("ESS: the number of draws returned", "09", "m * n / tau", "m * n + 0 * tau"),
         ("ESS: off by a factor of two", "09", "m * n / tau", "2 * m * n / tau"),
         ("ESS: capped at the number of draws", "09", "1 / math.log10(m * n)", "1"),
@@ -69,7 +69,7 @@ BUGS = [
         ("tail ESS: only the lower tail", "09", "(x, 0.95)", "(x, 0.05)"),
     ),
     *bugs_in(
-        "estimators/mcse.py", "package/test_estimator_values.py",
+        "mcmc_helpers/estimators/mcse.py", "package/test_estimator_values.py",
         ("MCSE of the mean: from the raw count", "03",
          "np.sqrt(ess_mean(x))", "np.sqrt(x.pooled.shape[1])"),
         ("MCSE of the SD: the factor of two left out", "09",
@@ -78,7 +78,7 @@ BUGS = [
          "(high - low) / 2", "(high - low)"),
     ),
     *bugs_in(
-        "estimators/rhat.py", "package/test_estimator_values.py",
+        "mcmc_helpers/estimators/rhat.py", "package/test_estimator_values.py",
         ("R-hat: no splitting", "07", "compare(x.halves)", "compare(x.x)"),
         ("rank R-hat: the halves of each chain joined again", "07",
          "compare(x.scores)", "compare(x.scores.reshape(*x.x.shape[:2], -1))"),
@@ -89,19 +89,19 @@ BUGS = [
         ("R-hat: B without its factor N", "07", "between = n * ", "between = "),
     ),
     *bugs_in(
-        "estimators/pareto.py", "package/test_pareto.py",
+        "mcmc_helpers/estimators/pareto.py", "package/test_pareto.py",
         ("Pareto k: the sign of the shape", "09",
          "return np.fmax(left, right)", "return -np.fmax(left, right)"),
         ("Pareto k: the lighter tail taken", "09",
          "np.fmax(left, right)", "np.fmin(left, right)"),
     ),
     *bugs_in(
-        "estimators/summary.py", "package/test_summary.py",
+        "mcmc_helpers/estimators/summary.py", "package/test_summary.py",
         ("summary: the variance reported as the SD", "05", "x.sd,", "x.sd**2,"),
         ("summary: the 2.5% quantile reported as the 5%", "09", "[0.05,", "[0.025,"),
     ),
     *bugs_in(
-        "sampling/metropolis.py", "package/test_metropolis.py",
+        "mcmc_helpers/sampling/metropolis.py", "package/test_metropolis.py",
         ("Metropolis: rejected draws dropped", "06",
          "    return path, accepted",
          "    rows = [np.resize(np.flatnonzero(a), steps) for a in accepted.T]\n"
@@ -117,7 +117,7 @@ BUGS = [
          "jumps = scale *", "jumps = np.sqrt(scale) *"),
     ),
     *bugs_in(
-        "sampling/hmc.py", "package/test_hmc.py",
+        "mcmc_helpers/sampling/hmc.py", "package/test_hmc.py",
         ("HMC: a leapfrog half-step missing", "11",
          "        p = p + half * slope\n    return", "    return"),
         ("HMC: every proposal accepted", "11",
@@ -131,80 +131,80 @@ BUGS = [
         ("HMC: divergences not flagged", "11", "error > DIVERGENCE", "error < -np.inf"),
     ),
     *bugs_in(
-        "sampling/warmup.py", "package/test_hmc.py",
+        "mcmc_helpers/sampling/warmup.py", "package/test_hmc.py",
         ("warmup: the step size tuned for the rejection rate", "11",
          "self.target - acceptance", "1 - self.target - acceptance"),
     ),
     *bugs_in(
-        "reading/stan_csv.py", "package/test_read_cmdstan.py",
+        "mcmc_audit/readers/stan_csv.py", "audit/test_read_cmdstan.py",
         ("reader: Stan's saved warmup kept", "11",
          "shape, warmup, record)", "shape, 0, record)"),
     ),
     *bugs_in(
-        "reading/r_stan.py", "package/test_read_r.py",
+        "mcmc_audit/readers/r_stan.py", "audit/test_read_r.py",
         ("reader: half of brms's warmup kept", "04",
          "rows - kept, record)", "(rows - kept) // 2, record)"),
     ),
     *bugs_in(
-        "reading/logs.py", "package/test_read_logs.py",
+        "mcmc_audit/readers/logs.py", "audit/test_read_logs.py",
         ("reader: BEAST's burn-in kept", "17",
          "rows_dropped(min(lengths), share)", "0"),
     ),
     *bugs_in(
-        "auditing/findings.py", "package/test_audit.py",
+        "mcmc_audit/checks/findings.py", "audit/test_audit.py",
         ("audit: divergences ignored", "14",
          "int(run.divergent.sum()):", "0:"),
         ("audit: the ESS limit not multiplied by the number of chains", "14",
          "ESS_PER_CHAIN * chains", "ESS_PER_CHAIN"),
     ),
     *bugs_in(
-        "auditing/measuring.py", "package/test_audit.py",
+        "mcmc_audit/checks/measuring.py", "audit/test_audit.py",
         ("audit: the R-hat limit of 1.1", "14",
          "ESS_PER_CHAIN = 1.01,", "ESS_PER_CHAIN = 1.1,"),
         ("audit: E-BFMI from the energies and not their steps", "14",
          "np.diff(energy, axis=1) ** 2", "energy**2"),
     ),
     *bugs_in(
-        "auditing/findings.py", "package/test_audit_hidden_faults.py",
+        "mcmc_audit/checks/findings.py", "audit/test_audit_hidden_faults.py",
         ("audit: the log density's R-hat not judged", "14",
          "named(run.rhat > RHAT_LIMIT,",
          'named((run.rhat > RHAT_LIMIT) & (np.array(run.labels) != "lp__"),'),
     ),
     *bugs_in(
-        "auditing/tails.py", "package/test_audit_hidden_faults.py",
+        "mcmc_audit/checks/tails.py", "audit/test_audit_hidden_faults.py",
         ("audit: no tail is too heavy", "14",
          "K_CLEARLY = 0.7, 0.75", "K_CLEARLY = 0.7, 75"),
     ),
     *bugs_in(
-        "auditing/funnel.py", "package/test_audit_causes.py",
+        "mcmc_audit/checks/funnel.py", "audit/test_audit_causes.py",
         ("audit: the wrong end of the funnel", "14",
          "bool(lean[row] < 0)", "bool(lean[row] > 0)"),
     ),
     *bugs_in(
-        "estimators/ess.py", "package/test_estimator_values.py",
+        "mcmc_helpers/estimators/ess.py", "package/test_estimator_values.py",
         ("ESS: only one chain's draws counted", "15",
          "return m * n / tau", "return 2 * n / tau"),
     ),
     *bugs_in(
-        "estimators/summary.py", "package/test_summary.py",
+        "mcmc_helpers/estimators/summary.py", "package/test_summary.py",
         ("summary: bulk and tail ESS swapped", "15",
          "ess_bulk(x), ess_tail(x)]", "ess_tail(x), ess_bulk(x)]"),
     ),
     *bugs_in(
-        "estimators/pareto.py", "package/test_pareto.py",
+        "mcmc_helpers/estimators/pareto.py", "package/test_pareto.py",
         ("Pareto k: only the right tail", "16", "np.fmax(left, right)", "right"),
     ),
     *bugs_in(
-        "sampling/metropolis.py", "package/test_metropolis.py",
+        "mcmc_helpers/sampling/metropolis.py", "package/test_metropolis.py",
         ("Metropolis: the acceptance ratio squared", "16",
          "log_proposal - log_p", "2 * (log_proposal - log_p)"),
     ),
     *bugs_in(
-        "reading/burn_in.py", "package/test_read_logs.py",
+        "mcmc_audit/readers/burn_in.py", "audit/test_read_logs.py",
         ("reader: a log's burn-in kept", "17", "int(rows * share + 1e-9)", "0"),
     ),
     *bugs_in(
-        "estimators/acf.py", "package/test_series.py",
+        "mcmc_helpers/estimators/acf.py", "package/test_series.py",
         ("ACF: divided by lag 1 and not lag 0", "17",
          "covariance / covariance[:, :1]", "covariance / covariance[:, 1:2]"),
     ),

@@ -12,9 +12,15 @@ dependencies:
   - r-bridgesampling
   - r-coda
   - r-jsonlite
+  - r-emmeans
+  - r-knitr
   - r-lme4
+  - r-marginaleffects
+  - r-reticulate
+  - r-rmarkdown
   - r-posterior
   - r-rstanarm
+  - pandoc
   # To compile a model.
   - r-bh
   - r-rcppeigen

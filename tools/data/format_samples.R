@@ -1,11 +1,11 @@
 # Save tiny fits of simulated data in each form that the package reads from R, with
-# R's own answers, to tests/package/formats/. Run from the repository's root:
+# R's own answers, to tests/audit/formats/. Run from the repository's root:
 #   Rscript tools/data/format_samples.R [a compiled copy of brms_speakers.rds]
 # The copy saves compiling that model again.
 suppressMessages(library(brms))
 source("tools/data/strip_fit.R")
 base <- readRDS(c(commandArgs(TRUE), "book/data/brms_speakers.rds")[1])
-setwd("tests/package/formats")
+setwd("tests/audit/formats")
 set.seed(1)
 stops <- droplevels(subset(base$data, speaker %in% c("s01", "s02", "s03")))
 stops <- stops[sample(nrow(stops), 24), ]

@@ -1,6 +1,6 @@
 """Run BEAST 1, BEAST 2 and MrBayes briefly, and keep their logs as they wrote them.
 
-The data are made up, and the logs go to tests/package/formats/. It needs
+The data are made up, and the logs go to tests/audit/formats/. It needs
 Debian's beast-mcmc, beast2-mcmc and mrbayes. Run: python -m tools.data.log_samples
 """
 
@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-OUT = Path(__file__).parents[2] / "tests" / "package" / "formats"
+OUT = Path(__file__).parents[2] / "tests" / "audit" / "formats"
 
 MRBAYES = """#NEXUS
 begin data; dimensions ntax=4 nchar=8; format datatype=restriction;

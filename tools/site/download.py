@@ -22,6 +22,7 @@ ARCHIVE = f"{FOLDER}.zip"
 PACKED = (
     "book/*.*",
     "book/data/**/*",
+    "mcmc_audit/**/*",
     "mcmc_helpers/**/*",
     "tools/data/stan/*",
     "pyproject.toml",

@@ -16,6 +16,7 @@ from sphinx.environment import BuildEnvironment
 
 # What a chapter may import or read.
 INPUTS = (
+    "mcmc_audit/**/*",
     "mcmc_helpers/**/*",
     "book/*.py",
     "book/data/**/*",

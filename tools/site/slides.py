@@ -16,7 +16,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from mcmc_helpers.auditing.showing.html import stylesheet
+from mcmc_audit.report.html import stylesheet
 
 from .buttons import add_link
 from .cells import tagged

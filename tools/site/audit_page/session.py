@@ -11,18 +11,18 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mcmc_helpers.auditing.attempt import Source, attempts, guarded
-from mcmc_helpers.auditing.choosing import effects_first
-from mcmc_helpers.auditing.judging import judge
-from mcmc_helpers.auditing.showing.blocks import Block, Paragraph
-from mcmc_helpers.auditing.showing.html import as_html, plain
-from mcmc_helpers.auditing.showing.outline import outline
-from mcmc_helpers.auditing.showing.overview import overview
-from mcmc_helpers.auditing.showing.panels import of_quantity
-from mcmc_helpers.auditing.showing.supplement import Section, section, supplement
-from mcmc_helpers.auditing.verdict import Link, Verdict
-from mcmc_helpers.reading import fits_in, group_files
-from mcmc_helpers.reading.files import Format, format_of
+from mcmc_audit.batch import Source, attempts, guarded
+from mcmc_audit.checks.judging import judge
+from mcmc_audit.checks.verdict import Link, Verdict
+from mcmc_audit.readers import fits_in, group_files
+from mcmc_audit.readers.files import Format, format_of
+from mcmc_audit.report.blocks import Block, Paragraph
+from mcmc_audit.report.choosing import effects_first
+from mcmc_audit.report.html import as_html, plain
+from mcmc_audit.report.outline import outline
+from mcmc_audit.report.overview import overview
+from mcmc_audit.report.panels import of_quantity
+from mcmc_audit.report.supplement import Section, section, supplement
 
 SLIDER = """\
 <p class="control"><label for="burn-in-{number}">Burn-in</label>

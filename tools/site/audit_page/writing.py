@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 import mcmc_helpers
-from mcmc_helpers.auditing.showing.html import stylesheet
+from mcmc_audit.report.html import stylesheet
 
 from .runtime import Unavailable, runtime
 
@@ -78,10 +78,10 @@ def write(
 
 def _package() -> bytes:
     """Zip the package but for the book's machinery, the same bytes every time."""
-    package = Path(mcmc_helpers.__file__).parent
+    root = Path(mcmc_helpers.__file__).parents[1]
     files = {"session.py": HERE / "session.py"}
-    for file in sorted(package.rglob("*")):
-        name = file.relative_to(package.parent)
+    for file in sorted(root.glob("mcmc_*/**/*")):
+        name = file.relative_to(root)
         if file.suffix in (".py", ".css") and name.parts[1] not in (
             "explore",
             "exercises",

@@ -1,0 +1,135 @@
+"""A run in the one form that everything after the door works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, product
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcmc_helpers._checks import Array
+
+from .record import Record
+
+# Only Hamiltonian samplers record these.
+HMC_STATISTICS = {"diverging", "energy", "n_steps", "step_size", "tree_depth"}
+
+
+class Variable(NamedTuple):
+    """A (chain, draw, ...) array, and the labels along its further axes."""
+
+    values: np.ndarray
+    levels: Sequence[Sequence[Any]] = ()
+
+    def labels(self, name: str) -> list[str]:
+        if self.values.ndim == 2:
+            return [name]
+        indices = product(*(self.levels or map(range, self.values.shape[2:])))
+        return [f"{name}[{','.join(map(str, each))}]" for each in indices]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The kept draws of one run, the sampler's statistics, and the run's record.
+
+    Attributes
+    ----------
+    variables
+        The quantities. `labels` and `arrays` list them flat.
+    statistics
+        (chain, draw) floats, NaN where missing, under whichever of these names were
+        recorded: ``lp``, ``diverging``, ``energy``, ``tree_depth``, ``n_steps``,
+        ``step_size``, ``acceptance_rate`` and ``reached_max_treedepth``. The last is
+        worked out from the depth if the limit is known.
+    record
+        What the source says about the run.
+    warmup
+        The rows just before the kept ones, if the source has them: saved warmup, or
+        the burn-in that was dropped.
+    """
+
+    variables: dict[str, Variable]
+    statistics: dict[str, Array]
+    record: Record
+    warmup: "Fit | None" = None
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The name of each quantity, such as ``r_speaker[s01,Intercept]``."""
+        return [each for name, v in self.variables.items() for each in v.labels(name)]
+
+    @cached_property
+    def arrays(self) -> list[np.ndarray]:
+        """Each variable's (chain, draw, ...) array, in the order of `labels`."""
+        return [variable.values for variable in self.variables.values()]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of chains, and of draws in each."""
+        return self.arrays[0].shape[:2]
+
+    @property
+    def can_diverge(self) -> bool:
+        """Whether there are signs of a sampler that reports divergences."""
+        return (
+            self.record.from_stan
+            or not HMC_STATISTICS.isdisjoint(self.statistics)
+            or self.record.hamiltonian
+            # ArviZ turns lp__ into lp. With no program named, that may well be Stan's.
+            or (self.record.program is None and "lp" in self.statistics)
+        )
+
+    def quantity(self, index: int) -> Array:
+        """Return the (chain, draw) values of the quantity with this row number."""
+        which = int(np.searchsorted(self._starts, index, side="right")) - 1
+        array = self.arrays[which]
+        place = np.unravel_index(index - self._starts[which], array.shape[2:])
+        element: Any = (..., *place)
+        return array[element].astype(float)
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.array([0, *accumulate(prod(x.shape[2:]) for x in self.arrays)])
+
+    def with_lp(self) -> "Fit":
+        """Add the log density as a last quantity, unless it is among them already."""
+        name = self.record.log_density or "lp"
+        if "lp" not in self.statistics:
+            return self
+        if name in self.variables:
+            lp, theirs = self.statistics["lp"], self.variables[name].values
+            if np.array_equal(theirs, lp, equal_nan=True):
+                return self
+            name += " (the log density)"
+        added = {name: Variable(self.statistics["lp"])}
+        return replace(self, variables=self.variables | added)
+
+    def part(self, chains: slice = slice(None), draws: slice = slice(None)) -> "Fit":
+        """Return some of the chains or draws, without copying and without warmup."""
+        record = self.record
+        return Fit(
+            {
+                name: Variable(values[chains, draws], levels)
+                for name, (values, levels) in self.variables.items()
+            },
+            {name: x[chains, draws] for name, x in self.statistics.items()},
+            replace(
+                record, seeds=record.seeds[chains], chain_ids=record.chain_ids[chains]
+            ),
+        )
+
+    def by_imputation(self) -> list["Fit"]:
+        """Return a fit for each imputed data set; for most fits, just this one."""
+        if self.record.imputations == 1:
+            return [self]
+        each = self.shape[0] // self.record.imputations
+        fits = []
+        for start in range(0, self.shape[0], each):
+            chains = slice(start, start + each)
+            fit = self.part(chains)
+            record = replace(fit.record, imputations=1, chains_promised=None)
+            warmup = self.warmup and self.warmup.part(chains)
+            fits.append(replace(fit, record=record, warmup=warmup))
+        return fits

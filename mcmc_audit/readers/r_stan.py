@@ -1,0 +1,233 @@
+"""Stan's fits in R: rstan's, those of brms and rstanarm around it, and cmdstanr's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..fit import Fit
+from ..record import record_of
+from .columns import check_size, from_columns
+from .door import refuse_algorithm
+from .r_draws import array_columns
+from .r_formula import deparse
+from .rds import RObject
+from .rds_bytes import DamagedError
+
+NO_DRAWS = (
+    "this fit holds no draws: its sampling failed, or was never run. Fit the model "
+    "again, and save it when it has finished."
+)
+
+
+def from_stanfit(fit: RObject, **said: Any) -> Fit:
+    """Read rstan's object. `said` is what a program around it adds to the record."""
+    sim = fit.attr("sim")
+    chains = sim["samples"].elements()
+    given = fit.attr("stan_args").elements()
+    for key in ("method", "algorithm") if given else ():
+        refuse_algorithm(given[0][key].scalar())
+    if fit.attr("mode").scalar() != 0 or not chains or not sim["fnames_oi"]:
+        raise ValueError(NO_DRAWS)
+    if len(given) != len(chains):
+        given = [RObject()] * len(chains)
+
+    sampler = chains[0].attr("sampler_params").attr("names").strings()
+    names = sim["fnames_oi"].strings() + sampler
+    columns = [
+        chain.elements() + [chain.attr("sampler_params")[name] for name in sampler]
+        for chain in chains
+    ]
+    kept = _kept(sim)
+    # The statistics may have rows of warmup that the draws lack, so count from the end.
+    rows = min((x.size() for chain in columns for x in chain), default=0)
+    if rows < kept or any(len(chain) != len(names) for chain in columns):
+        raise DamagedError
+    check_size(len(names), len(chains), rows)
+
+    def each(*keys: str) -> list[Any]:
+        """Find a setting for each chain, wherever this version and backend put it."""
+        found = []
+        for chain, ours in zip(chains, given, strict=True):
+            args = chain.attr("args")
+            places = (args["control"], ours["control"], args, ours)
+            values = (place[key].scalar() for place in places for key in keys)
+            found.append(next((x for x in values if x is not None), None))
+        return found
+
+    settings = {
+        "program": "rstan",
+        "from_stan": True,
+        "sampler": [str(x).partition("(")[0] if x else x for x in each("sampler_t")],
+        "iterations": sim["iter"].scalar(),
+        "warmup": sim["warmup"].scalar(),
+        "thin": sim["thin"].scalar(),
+        "adapt_delta": each("adapt_delta", "delta"),
+        "jitter": each("stepsize_jitter"),
+        "seeds": each("random_seed", "seed"),
+        "chain_ids": each("chain_id", "id"),
+    }
+    limits = each("max_treedepth", "max_depth")
+    record = record_of(max_depth=limits, **(settings | said))
+    values = [[x.numbers()[-rows:] for x in chain] for chain in columns]
+    if record.max_depth is None and all(isinstance(x, float) for x in limits):
+        # combine_models joins runs whose limits differ.
+        names.append("max_treedepth__")
+        for chain, limit in zip(values, limits, strict=True):
+            chain.append(np.full(rows, limit))
+    return from_columns(names, values, (len(chains), rows), rows - kept, record)
+
+
+def _kept(sim: RObject) -> int:
+    saved, warmup = sim["n_save"].numbers(), sim["warmup2"].numbers()
+    if not len(saved) or len(saved) != len(warmup):
+        raise DamagedError
+    if not (np.isfinite(saved).all() and np.isfinite(warmup).all()):
+        raise DamagedError
+    kept = saved - warmup
+    if kept.min() != kept.max():
+        raise ValueError(
+            f"its chains are of unequal length, from {kept.min():.0f} to "
+            f"{kept.max():.0f} draws. Save the fits that were joined one by one."
+        )
+    if kept[0] < 1:
+        raise ValueError("it holds no draws after warmup. Raise iter.")
+    return int(kept[0])
+
+
+def from_brms(fit: RObject) -> Fit:
+    """Read a brmsfit, from either backend and from ``brm_multiple`` too."""
+    refuse_algorithm(fit["algorithm"].scalar())
+    backend = fit["backend"].scalar() or "rstan"
+    versions, formula = fit["version"], fit["formula"]
+    # A multivariate model has a formula and a family for each response.
+    forms = formula["forms"].elements() or [formula]
+    families = [form["family"] or fit["family"] for form in forms]
+    texts = [
+        deparse(part)
+        for form in forms
+        for part in (form["formula"], *form["pforms"].elements())
+    ]
+    run = from_stanfit(
+        fit["fit"],
+        program="brms",
+        version=_version(versions["brms"]),
+        backend=backend,
+        backend_version=_version(versions[str(backend)]),
+        stan_version=_version(versions["cmdstan"]),
+        formula=_joined(texts),
+        family=_joined([(x["name"] or x["family"]).scalar() for x in families]),
+        link=_joined([_link(family) for family in families]),
+    )
+    flat = set(_flat_priors(fit["prior"]))
+    record = replace(
+        run.record,
+        flat_priors=tuple(name for name in run.record.population if name in flat),
+        imputations=_imputations(fit, run),
+    )
+    return replace(run, record=record)
+
+
+def _link(family: RObject) -> Any:
+    # A mixture has no link of its own, but each of its components has.
+    parts = family["mix"].elements() or [family]
+    return _joined([part["link"].scalar() for part in parts])
+
+
+def _imputations(fit: RObject, run: Fit) -> int:
+    if "brmsfit_multiple" not in fit.classes:
+        return 1
+    # Older versions do not give the number, but each data set has its chain 1.
+    ids = run.record.chain_ids
+    count = fit.attr("nimp").scalar() or (ids.count(ids[0]) if ids else 1)
+    if count not in range(1, run.shape[0] + 1) or run.shape[0] % int(count):
+        raise ValueError(
+            "its chains cannot be shared out among its imputed data sets. Run "
+            "brm_multiple with combine = FALSE, and save the list that it returns."
+        )
+    return int(count)
+
+
+def _flat_priors(prior: RObject) -> Iterator[str]:
+    """Name the coefficients that have no prior, of their own or of their class."""
+    keys = ("prior", "class", "coef", "dpar", "resp", "nlpar")
+    rows = list(zip(*(prior[key].strings() for key in keys), strict=False))
+    shared = {(kind, *part) for text, kind, coef, *part in rows if text and not coef}
+    for text, kind, coef, *part in rows:
+        if text or (kind, *part) in shared:
+            continue
+        if kind == "b" and coef or kind == "Intercept" and not coef:
+            yield "_".join(filter(None, ("b", *part, coef or kind)))
+
+
+def from_rstanarm(fit: RObject) -> Fit:
+    """Read a stanreg."""
+    refuse_algorithm(fit["algorithm"].scalar())
+    family = fit["family"]
+    run = from_stanfit(
+        fit["stanfit"],
+        program="rstanarm",
+        backend="rstan",
+        backend_version=_version(fit["rstan_version"]),
+        formula=deparse(fit["formula"]),
+        # stan_polr gives just the name of its link.
+        family="cumulative" if family.scalar() else family["family"].scalar(),
+        link=fit["method"].scalar() if family.scalar() else family["link"].scalar(),
+    )
+    priors = fit["prior.info"]
+    # A flat prior has NA for its distribution's name.
+    intercept, slopes = (priors[key]["dist"] for key in ("prior_intercept", "prior"))
+    flat = [
+        name
+        for name in run.record.population
+        if (intercept if name == "(Intercept)" else slopes).size()
+    ]
+    return replace(run, record=replace(run.record, flat_priors=tuple(flat)))
+
+
+def from_cmdstanr(fit: RObject) -> Fit:
+    """Read what cmdstanr's ``save_object`` saves."""
+    private = fit[".__enclos_env__"]["private"]
+    if not private["draws_"] or not private["sampler_diagnostics_"]:
+        raise ValueError(
+            "this cmdstanr fit only points to its CSV files, and does not hold its "
+            'draws. Save it with fit$save_object("fit.rds"), or give the CSV files.'
+        )
+    names, values = array_columns(private["draws_"])
+    sampler, statistics = array_columns(private["sampler_diagnostics_"])
+    if len(values) != len(statistics) or len(values[0][0]) != len(statistics[0][0]):
+        raise DamagedError
+    said = private["metadata_"]
+    parts = [said[f"stan_version_{p}"].scalar() for p in ("major", "minor", "patch")]
+    steps = [said[key].scalar() for key in ("iter_warmup", "iter_sampling")]
+    record = record_of(
+        program="cmdstanr",
+        from_stan=True,
+        stan_version=_dotted(parts),
+        sampler="NUTS" if said["engine"].scalar() == "nuts" else None,
+        iterations=sum(x for x in steps if isinstance(x, float)) or None,
+        warmup=steps[0],
+        thin=said["thin"].scalar(),
+        adapt_delta=said["adapt_delta"].scalar(),
+        max_depth=said["max_treedepth"].scalar(),
+        jitter=said["stepsize_jitter"].scalar(),
+    )
+    chains = ([*ours, *its] for ours, its in zip(values, statistics, strict=True))
+    shape = (len(values), len(values[0][0]))
+    return from_columns(names + sampler, chains, shape, 0, record)
+
+
+def _version(version: RObject) -> str | None:
+    parts = version.elements()
+    return _dotted(parts[0].numbers()[:4].tolist()) if parts else None
+
+
+def _dotted(parts: list[Any]) -> str | None:
+    known = parts and all(isinstance(part, int | float) for part in parts)
+    return ".".join(f"{part:.0f}" for part in parts) if known else None
+
+
+def _joined(texts: list[Any]) -> str | None:
+    known = all(isinstance(text, str) for text in texts)
+    return ", ".join(dict.fromkeys(texts)) if known else None

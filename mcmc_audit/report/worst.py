@@ -1,0 +1,36 @@
+"""A run's worst diagnostics, which every form of the report quotes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks.findings import EBFMI_LIMIT
+from ..checks.measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
+from .wording import rounded
+
+
+class Diagnostic(NamedTuple):
+    value: float
+    text: str
+
+
+def worst(run: Measured) -> dict[str, Diagnostic]:
+    """Give each diagnostic under its kind of problem, but none that is undefined."""
+    found = {}
+    least_ess = ESS_PER_CHAIN * run.fit.shape[0] // run.fit.record.imputations
+    for kind, values, pick, decimals, limit in (
+        ("rhat", run.rhat, np.nanmax, 3, RHAT_LIMIT),
+        ("ess_bulk", run.ess_bulk, np.nanmin, 0, least_ess),
+        ("ess_tail", run.ess_tail, np.nanmin, 0, least_ess),
+        ("ebfmi", run.ebfmi, np.nanmin, 2, EBFMI_LIMIT),
+    ):
+        if values is not None and not np.isnan(values).all():
+            value = float(pick(values))
+            found[kind] = Diagnostic(value, rounded(value, decimals, limit))
+    for kind, count in (
+        ("divergences", None if run.divergent is None else int(run.divergent.sum())),
+        ("tree_depth", run.depth_hits),
+    ):
+        if count is not None:
+            found[kind] = Diagnostic(count, f"{count:,}")
+    return found

@@ -1,0 +1,207 @@
+"""R's saved fits give R's own numbers and settings, and other objects are named."""
+
+import csv
+import gzip
+import lzma
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mcmc_helpers as mh
+from mcmc_audit.readers import as_fit, fits_in, read_fit
+
+# tools/data/format_samples.R made these.
+SAMPLES = Path(__file__).parent / "formats"
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+ANSWERS = rows_of(SAMPLES / "answers.csv")
+FILES = list(dict.fromkeys(row["file"] for row in ANSWERS))
+
+
+def paths_of(files, folder=SAMPLES):
+    return [folder / name for name in files.split()]
+
+
+@pytest.mark.parametrize("files", FILES)
+def test_every_draw_is_where_r_has_it(files):
+    fit = read_fit(*paths_of(files)).with_lp()
+    answers = [row for row in ANSWERS if row["file"] == files]
+    assert sorted(fit.labels) == sorted(row["variable"] for row in answers)
+    assert fit.shape == (int(answers[0]["chains"]), int(answers[0]["draws"]))
+    for row in answers:
+        x = fit.quantity(fit.labels.index(row["variable"]))
+        theirs = [float(row[key]) for key in ("first", "last", "mean")]
+        assert_allclose([x[0, 0], x[-1, -1], x.mean()], theirs, rtol=1e-12)
+    if answers[0]["divergences"]:
+        assert fit.statistics["diverging"].sum() == int(answers[0]["divergences"])
+
+
+@pytest.mark.parametrize(
+    "files", ["brm_multiple.rds", "rstanarm.rds", "workspace.RData", "mrbayes.run1.p"]
+)
+def test_a_datatree_and_its_netcdf_lose_nothing(files, tmp_path):
+    fit, tree = read_fit(*paths_of(files)), mh.read_draws(*paths_of(files))
+    assert as_fit(tree).record == fit.record
+    tree.to_netcdf(tmp_path / "fit.nc")
+    assert str(SAMPLES).encode() not in (tmp_path / "fit.nc").read_bytes()
+    for again in (as_fit(tree), read_fit(tmp_path / "fit.nc")):
+        assert vars(again.record) | {"files": ()} == vars(fit.record) | {"files": ()}
+        for ours, theirs in ((again, fit), (again.warmup, fit.warmup)):
+            assert (ours is None) == (theirs is None)
+            if ours is not None:
+                assert ours.labels == theirs.labels
+                np.testing.assert_equal(ours.arrays, theirs.arrays)
+                np.testing.assert_equal(ours.statistics, theirs.statistics)
+
+
+RECORDS = {
+    "brms.rds": dict(
+        program="brms",
+        backend="rstan",
+        sampler="NUTS",
+        formula="vot ~ aspirated + (1 | speaker)",
+        family="lognormal",
+        link="identity",
+        iterations=100,
+        warmup=40,
+        thin=3,
+        adapt_delta=0.6,
+        max_depth=4,
+        seeds=("7", "7"),
+        chain_ids=(1, 2),
+        population=("b_Intercept", "b_aspirated"),
+        flat_priors=("b_aspirated",),
+        files=("brms.rds",),
+    ),
+    "brms_cmdstanr.rds": dict(
+        backend="cmdstanr",
+        formula="vot ~ aspirated, sigma ~ aspirated",
+        adapt_delta=0.9,
+        max_depth=6,
+        flat_priors=("b_aspirated",),
+    ),
+    "rstanarm.rds": dict(
+        program="rstanarm",
+        formula="I(vot > 30) ~ aspirated + (1 | speaker)",
+        link="probit",
+        max_depth=15,
+        population=("(Intercept)", "aspirated"),
+        flat_priors=("aspirated",),
+        log_density="log-posterior",
+    ),
+    "rstan_1.csv rstan_2.csv": dict(
+        program="rstan", iterations=50, warmup=20, thin=3, chain_ids=(1, 2), digits=6
+    ),
+    "cmdstanr.rds": dict(program="cmdstanr", iterations=40, warmup=30, max_depth=10),
+    "draws_df.rds": dict(from_stan=True, warmup=None),
+    "coda.rds": dict(
+        program="coda", from_stan=False, iterations=130, warmup=30, thin=5
+    ),
+    "mcmcglmm.rds": dict(
+        formula="vot ~ aspirated, random = ~speaker",
+        population=("(Intercept)", "aspirated"),
+    ),
+    "workspace.RData": dict(name="named"),
+}
+
+
+@pytest.mark.parametrize("files", RECORDS)
+def test_the_record_has_what_was_typed(files):
+    record = read_fit(*paths_of(files)).record
+    assert {key: getattr(record, key) for key in RECORDS[files]} == RECORDS[files]
+
+
+def test_saved_warmup_is_kept_apart_with_its_statistics():
+    fit = read_fit(SAMPLES / "brms.rds")
+    assert fit.warmup.shape == (2, 14)  # 40 steps, thinned by 3
+    assert np.ptp(fit.warmup.statistics["step_size"], axis=1).all()
+    assert not np.ptp(fit.statistics["step_size"], axis=1).any()
+    assert fit.statistics["reached_max_treedepth"].any()
+
+
+def test_imputations_are_parted():
+    whole = read_fit(SAMPLES / "brm_multiple.rds")
+    parts = whole.by_imputation()
+    assert [part.record.chain_ids for part in parts] == [(1, 2)] * 3
+    assert np.array_equal(parts[2].quantity(0), whole.quantity(0)[4:])
+    some = mh.read_draws(SAMPLES / "brm_multiple.rds").isel(chain=[0, 1, 2])
+    assert as_fit(some).record.imputations == 1
+
+
+def test_several_fits_in_one_file_are_never_pooled_or_chosen_from():
+    found = fits_in(SAMPLES / "several.RData")
+    assert [name for name, _ in found] == ["models$short", "models[[2]]", "named"]
+    assert found[1][1]().record.program == "coda"
+    with pytest.raises(ValueError, match=r"holds 3 fits \(models\$short"):
+        mh.read_draws(SAMPLES / "several.RData")
+
+
+@pytest.mark.parametrize(
+    ("file", "what"),
+    [
+        ("meanfield.rds", "variational"),
+        ("rstan_vb.csv", "variational"),
+        ("fixed_param.rds", "fixed_param"),
+    ],
+)
+def test_what_is_not_mcmc_is_refused_by_name(file, what):
+    with pytest.raises(ValueError, match=f"{file}: .*{what}.*not MCMC"):
+        mh.read_draws(SAMPLES / file)
+
+
+def test_the_contents_tell_the_format_and_not_the_name(tmp_path):
+    data = lzma.decompress((SAMPLES / "brms.rds").read_bytes())
+    for name, content in {"fit": data, "fit.csv.gz": gzip.compress(data)}.items():
+        (tmp_path / name).write_bytes(content)
+        assert read_fit(tmp_path / name).record.program == "brms"
+
+
+def test_burn_in_is_only_for_draws_that_do_not_mark_their_warmup():
+    whole, fit = (read_fit(SAMPLES / "coda.rds", burn_in=x) for x in (None, 0.25))
+    assert np.array_equal(fit.quantity(1), whole.quantity(1)[:, 5:])
+    assert (fit.record.warmup, fit.warmup.shape) == (30 + 5 * 5, (2, 5))
+    with pytest.raises(ValueError, match="marks its own warmup"):
+        read_fit(SAMPLES / "brms.rds", burn_in=0.25)
+
+
+def test_numpy_is_all_that_any_format_needs(tmp_path):
+    mh.read_draws(SAMPLES / "brms.rds").to_netcdf(tmp_path / "fit.nc")
+    (tmp_path / "fit.csv").write_text("mu,.chain,.iteration\n0.5,1,1\n")
+    files = [SAMPLES / name for name in ("brms.rds", "rstan_1.csv", "beast2.log")]
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "scipy", "xarray", "matplotlib", "h5py"]))
+from mcmc_audit.readers import read_fit
+for path in sys.argv[1:]:
+    fit = read_fit(path)
+    print(fit.labels, fit.record.program, [x.sum().round(6) for x in fit.arrays])
+"""
+    command = [sys.executable, "-c", program, *files, *sorted(tmp_path.iterdir())]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    assert len(lines) == 5 and lines[0] == lines[4] and "BEAST" in lines[2]
+
+
+def test_the_reference_files_give_posteriors_means(reference):
+    cases = [(reference / "fits", row) for row in rows_of(reference / "fits/cases.csv")]
+    formats = reference / "formats"
+    cases += [(formats, row) for row in rows_of(formats / "cases.csv")]
+    for folder, case in cases:
+        paths = paths_of(case["file"], folder)
+        if case.get("right_outcome", "").startswith("refuse"):
+            with pytest.raises(ValueError, match="variational|data frame|lme4"):
+                read_fit(*paths)
+            continue
+        fit = read_fit(*paths).with_lp()
+        expected = rows_of(folder / f"{paths[0].stem.removesuffix('_1')}.expected.csv")
+        assert {x: fit.quantity(i).mean() for i, x in enumerate(fit.labels)} == (
+            pytest.approx({row["variable"]: float(row["mean"]) for row in expected})
+        )

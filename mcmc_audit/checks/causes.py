@@ -11,10 +11,10 @@ from ..report import advice, remedies
 from ..report.dialects import WRITE_THE_MODEL
 from ..report.wording import chain_numbers, counted, printable, quantities
 from ._order import middle, worst_rows
-from .findings import MIXING, tree_depths, tuning_draws
 from .funnel import funnel
 from .length import chance_of, draws_needed, own_ess
 from .measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
+from .problems import MIXING, tree_depths, tuning_draws
 from .settling import unsettled_draws
 from .verdict import Cause, Picture
 

@@ -8,9 +8,9 @@ from ..fit import Fit
 from ..report.notes import take_notes, unchecked
 from ..report.wording import grouped
 from .causes import SPOILERS, SYMPTOMS, find_causes, separation
-from .findings import GATHERED, MIXING, find_problems
 from .length import draws_needed
 from .measuring import Measured, measure
+from .problems import GATHERED, MIXING, find_problems
 from .verdict import Cause, Problem, Verdict
 
 # Whatever quantities these problems name, the trouble is confined to them.

@@ -77,6 +77,18 @@ class Problem:
     parameters: Sequence[str] = ()
     marginal: bool = False
 
+    @property
+    def remedy(self) -> str:
+        return self.advice.remedy
+
+    @property
+    def code(self) -> str:
+        return self.advice.code
+
+    @property
+    def section(self) -> str:
+        return self.advice.link.address
+
     def __repr__(self) -> str:
         where = f" Where: {grouped(self.parameters)}." if self.parameters else ""
         return f"{self.advice.title}: {self.seen}{where}"
@@ -122,6 +134,10 @@ class Cause:
     code: str
     link: Link
 
+    @property
+    def section(self) -> str:
+        return self.link.address
+
     def __repr__(self) -> str:
         return f"{self.title}: {self.evidence} {self.remedy} {self.code}".rstrip()
 
@@ -156,3 +172,14 @@ class Verdict:
     reached: list[str] | None
     unchecked: list[str]
     notes: list[str]
+
+    @property
+    def verdict(self) -> str:
+        """One of ``"passed"``, ``"usable"`` and ``"unusable"``."""
+        if not self.problems:
+            return "passed"
+        mild = all(
+            p.kind in ("heavy_tail", "tree_depth") or (p.marginal and p.kind != "ebfmi")
+            for p in self.problems
+        )
+        return "usable" if mild else "unusable"

@@ -6,8 +6,8 @@ import numpy as np
 
 from mcmc_helpers.estimators.ess import MIN_DRAWS
 
-from ..checks.findings import default_depth, tree_depths
 from ..checks.measuring import Measured
+from ..checks.problems import default_depth, tree_depths
 from ..checks.tails import K_LIMIT
 from .dialects import TREE_PROGRAMS
 from .wording import counted, grouped

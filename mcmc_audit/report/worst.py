@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..checks.findings import EBFMI_LIMIT
 from ..checks.measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
+from ..checks.problems import EBFMI_LIMIT
 from .wording import rounded
 
 

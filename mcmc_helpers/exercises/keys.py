@@ -62,6 +62,9 @@ class Number:
         Where the answer is a function, what turns it into the numbers to compare.
         It may call the function on arrays: one written for a single state is then
         applied to each element.
+    in_r
+        What `measure` does, as R code that calls the function ``f``. The page runs it
+        under a fixed seed.
     """
 
     right: float | tuple[float, ...]
@@ -69,6 +72,7 @@ class Number:
     mistakes: Mapping[Any, str]
     hint: str
     measure: Callable[[Any], Any] | None = None
+    in_r: str = ""
 
     def judge(self, answer: Any) -> Verdict:
         if self.measure:

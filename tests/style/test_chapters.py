@@ -17,6 +17,7 @@ every_chapter = pytest.mark.parametrize(
 TAGS = {
     *("slide", "lesson", "hide-input", "explore", "reveal", "keen", "notebook-only"),
     *("exercise", "needs-code", "solution", "remove-input"),
+    *("remove-cell", "remove-output", "lecture", "run-r", "stored-run"),
 }
 
 

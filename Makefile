@@ -17,8 +17,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 	sweep mutants bench lock newest clean
 
 book: $(call groups,book)
-	rm -rf _build/html
-	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
+	@$(BIN)/python -m tools.site.build
 
 # The slides are cut from the site's pages as those are written.
 slides: book

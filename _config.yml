@@ -6,7 +6,7 @@ only_build_toc_files: true
 exclude_patterns: [_build, ".*", "**.ipynb_checkpoints"]
 
 execute:
-  execute_notebooks: cache  # tools/site/freshness.py says when outputs may be reused
+  execute_notebooks: force  # for Markdown; tools/site/execution.py runs the notebooks
   timeout: 300
   stderr_output: warn
   raise_on_error: true

@@ -1,5 +1,6 @@
 """Fixtures that several test files share."""
 
+import os
 from pathlib import Path
 
 import matplotlib
@@ -12,6 +13,11 @@ matplotlib.use("Agg")
 # The same examples on every run, and no failure for being on a slow machine.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("weekly") and not os.environ.get("WEEKLY"):
+        pytest.skip("this runs with WEEKLY=1")
 
 
 @pytest.fixture

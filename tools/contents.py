@@ -21,6 +21,17 @@ def notebooks() -> list[Path]:
     return [path for path in pages() if path.suffix == ".ipynb"]
 
 
+def pages_called(names: list[str]) -> list[Path]:
+    """Return the pages, listed or not, that begin with the names, such as 07 or 7."""
+    found = []
+    for name in names:
+        paths = sorted(ROOT.glob(f"book/{name.zfill(2)}*"))
+        if not (paths := [p for p in paths if p.suffix in (".ipynb", ".md")]):
+            raise SystemExit(f"No page in book/ has a name that begins with {name}.")
+        found += paths
+    return found
+
+
 def _names(entry: dict[str, Any]) -> Iterator[str]:
     for key, value in entry.items():
         if key in ("root", "file"):

@@ -16,7 +16,6 @@ from sphinx.util.inventory import InventoryFile
 import mcmc_helpers
 from tools.site.download import ARCHIVE, FOLDER
 from tools.site.formulas import pieces
-from tools.site.freshness import fingerprint
 from tools.site.outputs import read_table, with_minus
 from tools.site.pdf import faults
 

@@ -3,7 +3,7 @@
 from sphinx.application import Sphinx
 
 EXTENSIONS = (
-    "freshness",
+    "execution",
     "dropped",
     "cells",
     "outputs",

@@ -1,6 +1,5 @@
 """Give a phone the narrow form of each figure, which ``narrow_figure.py`` draws."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -8,33 +7,17 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from .narrow_figure import FOLDER
-
-STARTUP = f"""\
-__import__("sys").path.append({str(Path(__file__).parent)!r})
-get_ipython().run_line_magic("load_ext", "narrow_figure")
-__import__("sys").path.pop()
-"""
-
-
-def folder(app: Sphinx) -> Path:
-    """The narrow forms lie in the cache of outputs, and so last as long as those."""
-    return Path(app.config.nb_execution_cache_path, "narrow")
-
-
-def prepare_kernels(app: Sphinx) -> None:
-    folder(app).mkdir(parents=True, exist_ok=True)
-    startup = folder(app) / "startup.py"
-    startup.write_text(STARTUP, encoding="utf-8")
-    os.environ.update({FOLDER: str(folder(app)), "PYTHONSTARTUP": str(startup)})
+from .execution import digest, folder_of
 
 
 def offer(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """Put each picture that has a narrow form in a ``<picture>`` with it."""
     if app.builder.format != "html":
         return
+    root = Path(app.srcdir)
+    folder = folder_of(root, Path(app.env.doc2path(docname))) / "narrow"
     for image in list(doctree.findall(nodes.image)):
-        source = folder(app) / Path(image["uri"]).name
+        source = folder / f"{digest(root / image['uri'])}.png"
         if source.is_file():
             target = Path(app.outdir, "_images", "narrow", source.name)
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -50,5 +33,4 @@ def offer(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("builder-inited", prepare_kernels)
     app.connect("doctree-resolved", offer)

@@ -1,11 +1,11 @@
 """Draw each Matplotlib figure a second time, for a phone, as a chapter runs.
 
-This is an IPython extension, which ``narrow.py`` has the build's kernels load. So the
-chapters say nothing about it, and a reader's own notebook never pays for it.
+This is an IPython extension, which ``in_kernel.py`` loads.
 """
 
 import hashlib
 import os
+import sys
 from base64 import b64decode
 from copy import deepcopy
 from io import BytesIO
@@ -77,7 +77,7 @@ def _wrap(text: "Text", letters: int) -> None:
 
 
 def save_narrow(figure: "Figure", wide: bytes, folder: Path) -> None:
-    """Save a narrow copy, under the name that MyST-NB will give the wide picture."""
+    """Save a narrow copy, named by the digest of the wide picture."""
     import matplotlib.pyplot as plt
     from PIL import Image
 
@@ -101,3 +101,14 @@ def load_ipython_extension(shell: Any) -> None:
         return forms, metadata
 
     shell.display_formatter.format = format_and_save
+
+    def check_figure(message: dict[str, Any]) -> dict[str, Any]:
+        """Fail if IPython no longer shows a figure by way of the method above."""
+        forms = message["content"].get("data", {})
+        if forms.get("text/plain", "").startswith("<Figure") and "image/png" in forms:
+            name = hashlib.sha256(b64decode(forms["image/png"])).hexdigest()
+            if not Path(os.environ[FOLDER], f"{name}.png").exists():
+                print("narrow_figure.py did not see this figure.", file=sys.stderr)
+        return message
+
+    shell.display_pub.register_hook(check_figure)

@@ -2,20 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mcmc_helpers._checks import Array
 from mcmc_helpers.estimators._blocks import Block, over_blocks, split
-from mcmc_helpers.estimators.ess import effective_size, ess_tail
-from mcmc_helpers.estimators.mcse import mcse_mean, mcse_quantile
+from mcmc_helpers.estimators.ess import effective_size
+from mcmc_helpers.estimators.mcse import mcse_quantile
 
-from .measuring import Measured
+from ..model import population_level
+from .measurements import Measurements
 
 QUANTILES = {"median": 0.5, "q2.5": 0.025, "q97.5": 0.975}
-ESTIMATES = ("mean", *QUANTILES, "p_positive")
-HEAVY = "The tail is too heavy for a reliable mean, so report the median."
+ESTIMATES = ("mean", "sd", *QUANTILES, "p_positive")
+# If no draw falls on one side of zero, that side may still hold this many effective
+# draws' worth of the posterior: the rule of three.
+UNSEEN = 3
+# The ESS that supports "> 0.99".
+USUAL_ESS = 100 * UNSEEN
 
 
 class Estimate(NamedTuple):
@@ -29,86 +35,114 @@ class Estimate(NamedTuple):
 type Digits = dict[str, Estimate]
 
 
-def digits(run: Measured, rows: Sequence[int] | None = None) -> list[Digits]:
+def digits(run: Measurements, rows: Sequence[int] | None = None) -> list[Digits]:
     """Estimate each of `ESTIMATES` for the quantities in `rows`, or for them all."""
-    fit = run.fit
+    fit, imputations = run.fit, run.fit.record.imputations
     arrays = fit.arrays if rows is None else [fit.quantity(row) for row in rows]
     if not arrays:
         return []
-    table = over_blocks(lambda block: _measure(block, fit.record.imputations), arrays)
-    heavy = run.heavy[: len(fit.labels)] if rows is None else run.heavy[list(rows)]
-    return [_written(*each) for each in zip(table.tolist(), heavy, strict=True)]
+    chosen = list(range(len(fit.labels)) if rows is None else rows)
+    moments = [run.column(c)[chosen] for c in ("mean", "mcse_mean", "sd", "mcse_sd")]
+    others = over_blocks(partial(_quantiles_and_sign, imputations), arrays)
+    pairs = np.column_stack([*moments, others]).reshape(len(chosen), -1, 2).tolist()
+
+    ess = np.fmin(run.column("ess_bulk"), run.column("ess_tail")) * imputations
+    # The effects share one bound on P(>0), or a weak one that mixes well would look
+    # more certain than a strong one that mixes slowly.
+    effects = population_level(fit)
+    shared = max(np.fmin.reduce(ess[effects] if effects.any() else ess), USUAL_ESS)
+    return [
+        _written(each, bool(run.heavy[row]), float(ess[row]), float(shared))
+        for each, row in zip(pairs, chosen, strict=True)
+    ]
 
 
-def supported(value: float, mcse: float) -> str:
-    """Round so that twice the MCSE is at most one unit of the last digit.
+def last_digit(mcse: float) -> int:
+    """Return the largest power of ten at which rounding moves at most two MCSEs.
 
-    >>> supported(140.27, 0.42), supported(-0.2041, 0.009), supported(1234.5, 20)
-    ('140', '-0.2', '1200')
-    >>> supported(1.2345e-20, 3e-23)
+    Rounding moves a value by up to half a unit, so the unit is at most four MCSEs.
+
+    >>> last_digit(0.42), last_digit(0.009), last_digit(20)
+    (0, -2, 1)
+    """
+    return math.floor(math.log10(4 * mcse))
+
+
+def rounded_to(last: int, value: float, mcse: float) -> str:
+    """Round to a power of ten, or further if a value that is not zero would look it.
+
+    >>> rounded_to(0, 140.27, 0.42), rounded_to(1, 1234.5, 20), rounded_to(-2, -0.2, 0)
+    ('140', '1230', '-0.20')
+    >>> rounded_to(0, 0.42, 0.1), rounded_to(0, 0.42, 0.3)
+    ('0.4', '0')
+    >>> rounded_to(-22, 1.2345e-20, 3e-23)
     '1.23e-20'
     """
-    if not math.isfinite(mcse):
-        return ""
-    if mcse == 0:  # a whole number, say, that no other run would change
-        return f"{value:z.6g}"
-    last = math.ceil(math.log10(2 * mcse))  # the last digit's power of ten
-    if last > 0 and 2 * mcse < abs(value) <= 10**last / 2:
-        last -= 1  # a bare "0" would hide that it stands for 470
+    while abs(value) > 2 * mcse and round(value, -last) == 0:
+        last -= 1
     value = round(value, -last)
-    if -7 < last < 7:
-        return f"{value:z.{max(-last, 0)}f}"
-    first = math.floor(math.log10(abs(value))) if value else last
-    return f"{value:z.{max(first - last, 0)}e}"
+    if -7 < last < 7 or value == 0:
+        return f"{value:z.{-last if -7 < last < 0 else 0}f}"
+    first = int(f"{value:.14e}".partition("e")[2])
+    return f"{value:.{first - last}e}"
 
 
-def supported_share(share: float, mcse: float, ess: float) -> str:
-    """Round a probability likewise, but never to a certainty.
+def probability(share: float, ess: float, shared_ess: float = math.inf) -> str:
+    """Round a probability by its own MCSE, and give a bound in place of certainty.
 
-    If no draw fell on one side, that side may still hold about 3 / ESS of the
-    posterior, by the rule of three.
+    The bound is what the lesser of `ess` and `shared_ess` supports.
 
-    >>> supported_share(0.9712, 0.003, 2000), supported_share(1, np.nan, 2000)
-    ('0.97', '> 0.99')
+    >>> probability(0.9712, 1000), probability(0.9712, 4000), probability(1, 1000)
+    ('0.97', '0.971', '> 0.99')
+    >>> probability(0.0121, 4000), probability(0, 4000), probability(0, 4000, 500)
+    ('0.012', '< 0.001', '< 0.01')
     """
-    error = 3 / ess if share in (0, 1) else 2 * mcse
-    if not error <= 0.1:
+    if not ess >= 10 * UNSEEN:
         return ""
-    decimals = math.floor(-math.log10(error))
-    unit, text = 10.0**-decimals, f"{share:.{decimals}f}"
-    bounds = {0.0: f"< {unit:.{decimals}f}", 1.0: f"> {1 - unit:.{decimals}f}"}
-    return bounds.get(float(text), text)
+    contrary = min(share, 1 - share)
+    places = math.floor(math.log10(min(ess, shared_ess) / UNSEEN))
+    if contrary < (bound := 10.0**-places):
+        return f"< {bound:.{places}f}" if share < 0.5 else f"> {1 - bound:.{places}f}"
+    # All the shares that would round alike take the precision that the most extreme
+    # of them needs, so that fewer contrary draws never print as more.
+    places = 1
+    while True:
+        least = max(round(contrary, places) - 10.0**-places / 2, 0)
+        if 10.0**-places <= 4 * math.sqrt(least * (1 - least) / ess):
+            return f"{share:.{places}f}"
+        places += 1
 
 
-def _written(row: list[float], heavy: bool) -> Digits:
-    *numbers, ess = row
-    pairs = dict(
-        zip(ESTIMATES, zip(numbers[:5], numbers[5:], strict=True), strict=True)
-    )
-    texts = {name: supported(*pairs[name]) for name in ESTIMATES[:-1]}
-    texts["p_positive"] = supported_share(*pairs["p_positive"], ess)
-    if heavy:
-        texts["mean"] = ""
-    elif texts["mean"]:
-        # A discrete quantity's largest value has no MCSE, as no draw lies above it.
-        texts |= {k: supported(pairs[k][0], 0) for k in QUANTILES if not texts[k]}
-    return {name: Estimate(*pairs[name], texts[name]) for name in ESTIMATES}
+def _written(
+    pairs: list[list[float]], heavy: bool, ess: float, shared_ess: float
+) -> Digits:
+    """Write one quantity's values, each given with its MCSE, at one precision."""
+    found = dict(zip(ESTIMATES, pairs, strict=True))
+    texts = {"p_positive": probability(found["p_positive"][0], ess, shared_ess)}
+    _, error = found["median" if heavy else "mean"]
+    for name in QUANTILES if heavy else ESTIMATES[:-1]:
+        if error == 0:  # the median of a count, which no other run would change
+            texts[name] = f"{found[name][0]:z.6g}"
+        elif math.isfinite(error):
+            texts[name] = rounded_to(last_digit(error), *found[name])
+    return {
+        name: Estimate(value, mcse, texts.get(name, ""))
+        for name, (value, mcse) in found.items()
+    }
 
 
-def _measure(block: Block, imputations: int) -> Array:
-    """Return columns of the estimates, then of their MCSEs, then the tail ESS."""
-    quantiles = [block.quantile(prob) * block.unit for prob in QUANTILES.values()]
+def _quantiles_and_sign(imputations: int, block: Block) -> Array:
+    """Return a column for each quantile and for P(>0), each followed by its MCSE."""
+    columns = []
+    for prob in QUANTILES.values():
+        columns.append(block.quantile(prob) * block.unit)
+        if imputations == 1:
+            columns.append(mcse_quantile(block, prob))
+        else:
+            columns.append(_quantile_within(block, prob, imputations))
     positive = block.x > 0
-    values = [block.mean * block.unit, *quantiles, positive.mean(axis=(1, 2))]
-    if imputations == 1:
-        errors = [mcse_mean(block)]
-        errors += [mcse_quantile(block, prob) for prob in QUANTILES.values()]
-    else:
-        errors = [_mcse_within(block.x, imputations) * block.unit]
-        errors += [_quantile_within(block, p, imputations) for p in QUANTILES.values()]
-    errors.append(_mcse_within(positive, imputations))
-    ess = sum(ess_tail(Block(x)) for x in np.split(block.x, imputations, axis=1))
-    return np.column_stack([*values, *errors, ess])
+    columns += [positive.mean(axis=(1, 2)), _mcse_within(positive, imputations)]
+    return np.column_stack(columns)
 
 
 def _mcse_within(x: np.ndarray, imputations: int) -> Array:

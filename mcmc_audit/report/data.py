@@ -25,6 +25,7 @@ def as_data(verdict: Verdict) -> dict[str, Any]:
     values = {kind: diagnostic.value for kind, diagnostic in worst(run).items()}
     rows = reported_rows(run)
     return {
+        "verdict": verdict.verdict,
         "passed": not verdict.problems,
         "chains": run.fit.shape[0],
         "draws": run.fit.shape[1],

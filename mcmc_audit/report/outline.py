@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..checks.digits import Digits, Estimate, digits
+from ..checks.digits import Digits, digits
 from ..checks.measuring import Measured
 from ..checks.verdict import Cause, Link, Problem, Verdict
 from ..model import population_level
@@ -152,10 +152,9 @@ def _digits(verdict: Verdict, full: bool) -> Iterator[Block]:
         _row(run.labels[row], each, run.heavy[row], effects[row])
         for row, each in zip(shown, estimates, strict=True)
     ]
-    head = ["quantity", "mean", "2.5%", "97.5%"]
-    head += ["P(>0)"] if any(sign.text for *_, sign in cells) else []
-    yield Table(head, [row[: len(head)] for row in cells])
-    remarks = ["Each value's Monte Carlo standard error (MCSE) is in brackets."]
+    head = ["quantity", "mean", "SD", "2.5%", "97.5%", "P(>0)", "MCSE"]
+    yield Table(head, cells)
+    remarks = ["MCSE is the Monte Carlo standard error of the mean."]
     if heavy := [run.labels[row] for row in shown if run.heavy[row]]:
         remarks.append(
             f"The median is given for {listed(heavy)}, because the tail is too heavy "
@@ -169,23 +168,9 @@ def _digits(verdict: Verdict, full: bool) -> Iterator[Block]:
 
 
 def _row(name: str, estimates: Digits, heavy: bool, effect: bool) -> list[Cell]:
-    centre = _cell(estimates["median" if heavy else "mean"])
-    if heavy:
-        centre = centre._replace(text=f"median {centre.text}")
-    share = estimates["p_positive"]
+    centre, share = estimates["median" if heavy else "mean"], estimates["p_positive"]
+    texts = [f"median {centre.text}" if heavy else centre.text]
+    texts += [estimates[each].text for each in ("sd", "q2.5", "q97.5")]
     # That an SD is positive is no finding.
-    sign = _cell(share) if effect or 0 < share.value < 1 else Cell("")
-    return [
-        Cell(name),
-        centre,
-        _cell(estimates["q2.5"]),
-        _cell(estimates["q97.5"]),
-        sign,
-    ]
-
-
-def _cell(estimate: Estimate) -> Cell:
-    remark = f"({two_digits(estimate.mcse)})" if estimate.mcse > 0 else ""
-    about = "about " if 2 * estimate.mcse > 1 else ""  # its last zeros are no digits
-    text = estimate.text.replace(" ", "")  # so that no line breaks after a >
-    return Cell(about + text if text else "unknown", remark)
+    texts.append(share.text.replace(" ", "") if effect or 0 < share.value < 1 else "")
+    return list(map(Cell, [name, *texts, two_digits(centre.mcse)]))

@@ -9,7 +9,7 @@ from mcmc_helpers._checks import whole_number
 from mcmc_helpers.estimators.summary import COLUMNS
 
 from ..batch import Source
-from ..checks.digits import ESTIMATES, HEAVY, digits
+from ..checks.digits import ESTIMATES, digits
 from ..checks.verdict import Verdict
 from .choosing import effects_first, worst_rows
 from .methods import methods_paragraph
@@ -20,6 +20,8 @@ from .text import as_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+
+HEAVY = "The tail is too heavy for a reliable mean, so report the median."
 
 
 class Report:
@@ -39,6 +41,7 @@ class Report:
 
     def __init__(self, verdict: Verdict):
         self._verdict = verdict
+        self.verdict = verdict.verdict
         self.problems = verdict.problems
         self.causes = verdict.causes
         self.notes = verdict.notes

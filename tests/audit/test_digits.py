@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcmc_helpers as mh
-from mcmc_audit.checks.digits import digits, supported, supported_share
+from mcmc_audit.checks.digits import digits, last_digit, probability, rounded_to
 from mcmc_audit.checks.measuring import measure
 from mcmc_audit.readers import as_fit
 
@@ -26,44 +26,91 @@ def test_the_values_and_their_errors_are_the_estimators(rng):
         expected[name] = np.quantile(x, prob)
         expected[f"mcse_{name}"] = mh.mcse_quantile(x, prob)
     assert row[list(expected)].to_dict() == pytest.approx(expected)
-    # The ends are less precise than the mean, and get a digit fewer.
-    assert row["mcse_mean"] < 0.01 / 1.5 < row["mcse_q97.5"] * 1.5
-    assert row["text_q97.5"] == "0.8"
+    assert (row["sd"], row["mcse_sd"]) == pytest.approx((x.std(ddof=1), mh.mcse_sd(x)))
 
 
-@given(st.floats(-1e3, 1e3), st.floats(1e-4, 0.49), st.integers(-30, 0))
-def test_the_last_digit_is_the_finest_that_covers_two_errors(value, mcse, power):
+def unit_of(text):
+    return 10.0 ** Decimal(text).as_tuple().exponent
+
+
+@given(st.floats(-1e3, 1e3), st.floats(1e-4, 0.24), st.integers(-30, 0))
+def test_the_precision_is_the_coarsest_that_moves_two_errors_at_most(
+    value, mcse, power
+):
     value, mcse = value * 10.0**power, mcse * 10.0**power
-    text = supported(value, mcse)
-    unit = 10.0 ** Decimal(text).as_tuple().exponent
+    text = rounded_to(last_digit(mcse), value, mcse)
+    assert abs(float(text) - value) <= 2 * mcse * (1 + 1e-6)
     if float(text):
-        assert unit / 10 < 2 * mcse * (1 + 1e-9) and 2 * mcse <= unit * (1 + 1e-9)
-    assert abs(float(text) - value) <= 10 * mcse * (1 + 1e-9)
-    assert not text.startswith("-") or float(text) < 0
+        assert unit_of(text) / 2 <= 2 * mcse * (1 + 1e-9)
+        assert 10 * unit_of(text) / 2 > 2 * mcse * (1 - 1e-9)
+    else:
+        assert not text.startswith("-")
 
 
-def test_a_large_value_that_is_clearly_not_zero_is_not_rounded_to_it():
-    assert [supported(x, 88) for x in (470, -470, 30, 1470)] == [
-        "500",
-        "-500",
-        "0",
-        "1000",
-    ]
+@given(st.floats(-1e3, 1e3), st.floats(0, 1e3), st.integers(-9, 9))
+def test_a_value_that_is_clearly_not_zero_is_never_printed_as_zero(value, mcse, last):
+    text = rounded_to(last, value, mcse)
+    if abs(value) > 2 * mcse:
+        assert np.sign(float(text)) == np.sign(value)
+    else:
+        assert float(text) == round(value, -last)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 0.07, 1, 4])
+def test_a_row_has_one_precision(rng, scale):
+    row = mh.audit({"b": rng.normal(5, 1, size=(4, 1000)) * scale}).digits.loc["b"]
+    texts = row[[f"text_{name}" for name in ("mean", "sd", *QUANTILES)]]
+    assert set(map(unit_of, texts)) == {10.0 ** last_digit(row["mcse_mean"])}
+
+
+def test_an_interval_keeps_its_ends(rng):
+    wide = rng.normal(size=(4, 1000))
+    low, high = np.quantile(wide, [0.025, 0.975])
+    wide = -143 + 283 * (wide - low) / (high - low)
+    # This one is skewed, so that its lower end is far more precise than its mean.
+    skewed = rng.exponential(30, size=(4, 1000))
+    skewed += 0.42 - np.quantile(skewed, 0.025)
+    report = mh.audit({"wide": wide, "skewed": skewed})
+    ends = report.digits[["text_q2.5", "text_q97.5"]]
+    assert ends.loc["wide"].tolist() == ["-143", "140"]
+    assert ends.loc["skewed", "text_q2.5"] == "0.4" and "about" not in str(report)
 
 
 @pytest.mark.parametrize(
-    ("share", "mcse", "ess", "text"),
+    ("share", "ess", "text"),
     [
-        (0.968, 0.004, 2000, "0.97"),
-        (0.968, 0.012, 200, "> 0.9"),
-        (0.0003, 0.0003, 4000, "< 0.001"),
-        (1.0, np.nan, 400, "> 0.99"),
-        (0.0, np.nan, 100, "< 0.1"),
-        (0.5, 0.2, 7, ""),
+        (0.968, 2000, "0.97"),
+        (0.968, 400, "0.97"),
+        (0.512, 200, "0.5"),
+        (0.0003, 4000, "< 0.001"),
+        (1.0, 400, "> 0.99"),
+        (0.0, 100, "< 0.1"),
+        (0.5, 7, ""),
+        (0.5, np.nan, ""),
     ],
 )
-def test_a_probability_is_never_rounded_to_a_certainty(share, mcse, ess, text):
-    assert supported_share(share, mcse, ess) == text
+def test_a_probability_is_never_rounded_to_a_certainty(share, ess, text):
+    assert probability(share, ess) == text
+
+
+@given(st.floats(30, 1e6), st.sampled_from([400, 4000, 40_000]))
+def test_fewer_contrary_draws_never_give_a_weaker_probability(ess, draws):
+    shares = 1 - np.arange(200) / draws
+    texts = [probability(share, ess) for share in shares.tolist()]
+    strengths = [(float(text.lstrip("> ")), ">" in text) for text in texts]
+    assert strengths == sorted(strengths, reverse=True)
+    for share, (printed, bound) in zip(shares, strengths, strict=True):
+        if bound:
+            assert printed <= share and 1 - printed >= 3 / ess * (1 - 1e-9)
+        else:
+            assert abs(printed - share) <= 2 * np.sqrt(share * (1 - share) / ess)
+
+
+def test_a_weak_effect_that_mixes_well_does_not_look_surer_than_a_strong_one(rng):
+    strong = mh.ar1(2000, rho=0.8, mu=10, chains=4, rng=rng)
+    weak = rng.normal(2.9, 1, size=(4, 2000))
+    table = mh.audit({"strong": strong, "weak": weak}).digits
+    assert table["text_p_positive"].tolist() == ["> 0.99", "> 0.99"]
 
 
 def test_population_level_effects_come_first_and_no_quantity_is_lost():
@@ -85,10 +132,10 @@ def test_a_ratio_with_no_mean_gets_its_median_and_the_reason(rng):
     assert f"median {ratio['text_median']}" in str(report)
 
 
-def test_what_has_no_error_gets_no_digits_and_a_count_keeps_its_own(rng):
+def test_what_has_no_error_gets_no_digits_and_a_count_keeps_its_ends(rng):
     coin = rng.integers(0, 2, size=(4, 1000))
     table = mh.audit({"coin": coin, "bad": coin * np.nan}).digits
-    assert table.loc["coin", ["text_q2.5", "text_q97.5"]].tolist() == ["0", "1"]
+    assert table.loc["coin", ["text_q2.5", "text_q97.5"]].tolist() == ["0.00", "1.00"]
     assert set(table.filter(like="text_").loc["bad"]) == {""}
     assert set(mh.audit(coin[:, :5]).digits.filter(like="text_").iloc[0]) == {""}
 

@@ -1,7 +1,7 @@
-"""A run in the one form that everything after the door works on."""
+"""A run in the one form that every reader gives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, product
 from math import prod
@@ -11,7 +11,10 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
+from .model import Model
+from .programs import Program, program_named
 from .record import Record
+from .specification import Specification
 
 # Only Hamiltonian samplers record these.
 HMC_STATISTICS = {"diverging", "energy", "n_steps", "step_size", "tree_depth"}
@@ -48,12 +51,29 @@ class Fit:
     warmup
         The rows just before the kept ones, if the source has them: saved warmup, or
         the burn-in that was dropped.
+    specification
+        The formulas, priors and data, if the source holds them. Ask `model` for them.
+    whole_runs
+        If the runs differ in length, each of them alone, with all that it has after
+        its burn-in. The fit itself has as many draws of each as the shortest.
     """
 
     variables: dict[str, Variable]
     statistics: dict[str, Array]
     record: Record
     warmup: "Fit | None" = None
+    specification: Specification = field(default_factory=Specification)
+    whole_runs: Sequence["Fit"] = ()
+
+    @property
+    def program(self) -> Program:
+        """What is known of the program that made the fit."""
+        return program_named(self.record.program)
+
+    @cached_property
+    def model(self) -> Model:
+        """What each quantity is, and the data."""
+        return Model(self.labels, self.record, self.specification)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -104,7 +124,31 @@ class Fit:
                 return self
             name += " (the log density)"
         added = {name: Variable(self.statistics["lp"])}
-        return replace(self, variables=self.variables | added)
+        record = replace(self.record, log_density=name)
+        return replace(self, variables=self.variables | added, record=record)
+
+    def with_own(
+        self, own: Mapping[str, Array], order_assumed: Collection[str] = ()
+    ) -> "Fit":
+        """Put the user's own quantities, as (chain, draw) arrays, before the model's.
+
+        `order_assumed` names those whose source does not show the order of its draws.
+        """
+        taken = {*self.variables, *self.labels}
+        names = {name: name for name in own}
+        for name in own:
+            while names[name] in taken:
+                names[name] += " (yours)"
+        added = {names[name]: Variable(values) for name, values in own.items()}
+        record = replace(
+            self.record,
+            own=(*added, *self.record.own),
+            order_assumed=(
+                *map(names.__getitem__, order_assumed),
+                *self.record.order_assumed,
+            ),
+        )
+        return replace(self, variables=added | self.variables, record=record)
 
     def part(self, chains: slice = slice(None), draws: slice = slice(None)) -> "Fit":
         """Return some of the chains or draws, without copying and without warmup."""
@@ -118,6 +162,7 @@ class Fit:
             replace(
                 record, seeds=record.seeds[chains], chain_ids=record.chain_ids[chains]
             ),
+            specification=self.specification,
         )
 
     def by_imputation(self) -> list["Fit"]:

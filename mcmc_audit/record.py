@@ -33,6 +33,8 @@ class Record:
     files, name
         The names of the files that were read, without their folders; and the fit's
         name in R, if it was saved in a workspace or a list.
+    place
+        That name with positions for the names within lists, such as "fits[[2]]".
     program, version
         What the user typed to: "brms", "rstanarm", "rstan", "CmdStan", "PyMC",
         "BEAST", "MrBayes", "MCMCglmm", "coda" and so on. It is "Stan" if only that
@@ -46,9 +48,13 @@ class Record:
         because its library's default is and no statistics say otherwise.
     formula, family, link
         The model, in R's words.
+    prior_only
+        Whether the likelihood was left out, so that the draws are of the prior alone.
     iterations, warmup, thin
         The steps of each chain, warmup included; those of its warmup; and the steps
-        from one draw to the next.
+        from one draw to the next. Each is None if the chains differ in it.
+    warmups, thins
+        The last two for each chain, if the chains differ in either.
     adapt_delta, max_depth, jitter
         The target acceptance rate, the limit on tree depth, and the step size's jitter.
     seeds, chain_ids
@@ -59,6 +65,9 @@ class Record:
         The labels of the population-level effects.
     flat_priors
         Those of them whose prior is flat.
+    own, order_assumed
+        The labels of the user's own quantities, such as contrasts; and those of them
+        whose source does not show the order of its draws.
     digits
         The most significant digits that a text file gives a number.
     burn_in
@@ -77,6 +86,7 @@ class Record:
 
     files: tuple[str, ...] = ()
     name: str | None = None
+    place: str | None = None
     program: str | None = None
     version: str | None = None
     backend: str | None = None
@@ -88,9 +98,12 @@ class Record:
     formula: str | None = None
     family: str | None = None
     link: str | None = None
+    prior_only: bool = False
     iterations: int | None = None
     warmup: int | None = None
     thin: int | None = None
+    warmups: tuple[int, ...] = ()
+    thins: tuple[int, ...] = ()
     adapt_delta: float | None = None
     max_depth: int | None = None
     jitter: float | None = None
@@ -99,6 +112,8 @@ class Record:
     chains_promised: int | None = None
     population: tuple[str, ...] = ()
     flat_priors: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
+    order_assumed: tuple[str, ...] = ()
     digits: int | None = None
     burn_in: float | None = None
     lengths: tuple[int, ...] = ()

@@ -10,7 +10,7 @@ import numpy as np
 from ..fit import Fit
 from ..record import Record, record_of
 from .columns import check_size, distinct, from_columns
-from .r_formula import deparse
+from .r_model import deparse
 from .r_table import from_table
 from .rds import RObject
 from .rds_bytes import DamagedError

@@ -11,9 +11,9 @@ from ..record import record_of
 from .columns import check_size, from_columns
 from .door import refuse_algorithm
 from .r_draws import array_columns
-from .r_formula import deparse
+from .r_model import deparse, specification_of_brms, specification_of_rstanarm
 from .rds import RObject
-from .rds_bytes import DamagedError
+from .rds_bytes import SYMBOL, DamagedError
 
 NO_DRAWS = (
     "this fit holds no draws: its sampling failed, or was never run. Fit the model "
@@ -119,6 +119,7 @@ def from_brms(fit: RObject) -> Fit:
         formula=_joined(texts),
         family=_joined([(x["name"] or x["family"]).scalar() for x in families]),
         link=_joined([_link(family) for family in families]),
+        prior_only=fit["prior"].attr("sample_prior").scalar() == "only",
     )
     flat = set(_flat_priors(fit["prior"]))
     record = replace(
@@ -126,7 +127,7 @@ def from_brms(fit: RObject) -> Fit:
         flat_priors=tuple(name for name in run.record.population if name in flat),
         imputations=_imputations(fit, run),
     )
-    return replace(run, record=record)
+    return replace(run, record=record, specification=specification_of_brms(fit))
 
 
 def _link(family: RObject) -> Any:
@@ -174,6 +175,7 @@ def from_rstanarm(fit: RObject) -> Fit:
         # stan_polr gives just the name of its link.
         family="cumulative" if family.scalar() else family["family"].scalar(),
         link=fit["method"].scalar() if family.scalar() else family["link"].scalar(),
+        prior_only=_is_true(fit["call"].call()["prior_PD"]),
     )
     priors = fit["prior.info"]
     # A flat prior has NA for its distribution's name.
@@ -183,7 +185,13 @@ def from_rstanarm(fit: RObject) -> Fit:
         for name in run.record.population
         if (intercept if name == "(Intercept)" else slopes).size()
     ]
-    return replace(run, record=replace(run.record, flat_priors=tuple(flat)))
+    record = replace(run.record, flat_priors=tuple(flat))
+    specification = specification_of_rstanarm(fit, record)
+    return replace(run, record=record, specification=specification)
+
+
+def _is_true(argument: RObject) -> bool:
+    return argument.scalar() == 1 or (argument.kind == SYMBOL and argument.value == "T")
 
 
 def from_cmdstanr(fit: RObject) -> Fit:

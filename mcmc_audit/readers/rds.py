@@ -243,10 +243,10 @@ class Stream(Cursor):
     def _pairlist(self, flags: int, depth: int) -> RObject:
         """Read cell after cell in a loop, since a pairlist may be of any length."""
         names: list[str] = []
-        values = []
+        values, attributes = [], dict[str, RObject]()
         while flags & 255 in (PAIRLIST, CALL):
             if flags & HAS_ATTRIBUTES:
-                self.skip(1, depth)
+                attributes = _named(self.read(depth)) | attributes
             tag = self.read(depth) if flags & HAS_TAG else NOTHING
             name = tag.value if tag.kind == SYMBOL else ""
             if self.leap and name == "stanmodel" and {"sim", "stan_args"} <= {*names}:
@@ -263,7 +263,9 @@ class Stream(Cursor):
             self.at -= 4
             names.append("")
             values.append(self.read(depth))
-        return RObject(PAIRLIST, values, {"names": RObject(STRINGS, names)})
+        return RObject(
+            PAIRLIST, values, attributes | {"names": RObject(STRINGS, names)}
+        )
 
     def _compact(self, depth: int) -> RObject:
         """Read a vector that R holds in short: a sequence, or a wrapped vector."""

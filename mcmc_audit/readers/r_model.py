@@ -1,0 +1,188 @@
+"""The model that a fit from R holds: its formulas, families, priors and data."""
+
+from functools import partial
+
+import numpy as np
+
+from ..record import Record
+from ..specification import (
+    Column,
+    Data,
+    Family,
+    Formula,
+    GroupTerm,
+    Prior,
+    Specification,
+)
+from .rds import RObject
+from .rds_bytes import CALL, LOGICAL, MAX_DEPTH, STRINGS, SYMBOL, DamagedError
+
+TIGHT = {":", "^", "$", "::", "/"}
+SPACED = {"~", "+", "-", "*", "|", "||", "==", "!=", "<", ">", "<=", ">=", "&", "%in%"}
+MAX_PARTS = 2000
+
+
+def specification_of_brms(fit: RObject) -> Specification:
+    """Read a brmsfit's model. A multivariate one has a formula for each response."""
+    forms = dict(fit["formula"]["forms"].items()) or {"": fit["formula"]}
+    formulas, families = [], []
+    for resp, form in forms.items():
+        family = form["family"] or fit["family"]
+        links = _links(family)
+        for name, formula in [("", form["formula"]), *form["pforms"].items()]:
+            dpar = name in links or name in family["dpars"].strings()
+            formulas.append(
+                Formula(
+                    deparse(formula) or "",
+                    resp,
+                    dpar=name if dpar else "",
+                    nlpar="" if dpar else name,
+                    nonlinear=formula.call().attr("nl").scalar() == 1,
+                    cmc=formula.call().attr("cmc").scalar() != 0,
+                )
+            )
+        name = str((family["name"] or family["family"]).scalar())
+        fixed = tuple(form["pfix"].attr("names").strings())
+        families.append(Family(name, links, resp, fixed, (*family["cats"].strings(),)))
+    terms = _rows(fit["ranef"], "group", "gtype", "by", "cov")
+    return Specification(
+        formulas,
+        families,
+        _priors_of_brms(fit["prior"]),
+        [GroupTerm(group, plain=not any(special)) for group, *special in terms],
+        _data(fit["data"]),
+    )
+
+
+def _links(family: RObject) -> dict[str, str]:
+    """Return each parameter's link. A mixture numbers those of its components."""
+    links = {
+        key.removeprefix("link").removeprefix("_"): str(x.scalar())
+        for key, x in family.items()
+        if key == "link" or key.startswith("link_")
+    }
+    for k, part in enumerate(family["mix"].elements(), 1):
+        links |= {f"{dpar or 'mu'}{k}": link for dpar, link in _links(part).items()}
+    return links
+
+
+def _priors_of_brms(table: RObject) -> list[Prior]:
+    keys = ("prior", "class", "coef", "group", "resp", "dpar", "nlpar", "lb", "ub")
+    priors = []
+    for text, *address, low, high in _rows(table, *keys):
+        bounded = not {low, high} & {"", "NA"}  # flat between two bounds is proper
+        uniform = f"uniform({low}, {high})" if bounded else ""
+        priors.append(Prior(text or uniform, *address))
+    return priors
+
+
+def _rows(table: RObject, *keys: str) -> list[tuple[str, ...]]:
+    """Return some columns of text, with "" for one that an older version lacks."""
+    blank = [""] * len(table[keys[0]].strings())
+    return list(zip(*(table[key].strings() or blank for key in keys), strict=False))
+
+
+def specification_of_rstanarm(fit: RObject, record: Record) -> Specification:
+    """Read a stanreg's model, whose formula and family are in `record` already."""
+    kinds = {"prior": "b", "prior_intercept": "Intercept", "prior_covariance": "sd"}
+    priors = [
+        Prior(_prior_of_rstanarm(prior), kinds[key])
+        for key, prior in fit["prior.info"].items()
+        if key in kinds and prior
+    ]
+    return Specification(
+        [Formula(record.formula or "")],
+        [Family(record.family or "", {"": record.link or ""})],
+        priors,
+        data=_data(fit["glmod"]["fr"] or fit["model"]),
+    )
+
+
+def _prior_of_rstanarm(prior: RObject) -> str:
+    # A flat prior has NA for its distribution's name.
+    if not isinstance(name := prior["dist"].scalar(), str):
+        return ""
+    given = [set(prior[key].numbers()) for key in ("df", "location", "scale")]
+    if name not in ("normal", "student_t", "cauchy") or max(map(len, given)) > 1:
+        return name
+    arguments = [f"{value:g}" for each in given for value in each]
+    if prior["adjusted_scale"]:
+        arguments.append("autoscale = TRUE")
+    return f"{name}({', '.join(arguments)})"
+
+
+def _data(frame: RObject) -> Data:
+    return Data({name: partial(_column, x) for name, x in frame.items()})
+
+
+def _column(x: RObject) -> Column:
+    if x.kind == STRINGS:
+        levels, codes = np.unique(x.strings(), return_inverse=True)
+        return Column(codes.astype(float), levels.tolist())
+    values = x.numbers().astype(float)
+    if x.kind == LOGICAL:
+        return Column(values, ("FALSE", "TRUE"))
+    if "factor" not in x.classes:
+        matrix = _matrix(x)
+        if len(matrix) < 2:
+            return Column(values)
+        return Column(np.transpose([*matrix.values()]), parts=[*matrix])
+    names = x.attr("levels").strings()
+    contrasts = _matrix(x.attr("contrasts"))
+    if not np.isin(values[~np.isnan(values)], np.arange(len(names)) + 1).all():
+        raise DamagedError
+    fitting = {k: each for k, each in contrasts.items() if len(each) == len(names)}
+    return Column(values - 1, names, fitting)
+
+
+def _matrix(x: RObject) -> dict[str, np.ndarray]:
+    """Return a matrix's columns by their names, which are numbers if it has none."""
+    shape = x.attr("dim").numbers()
+    if len(shape) != 2 or shape.prod() != x.size() or not x.size():
+        return {}
+    columns = x.numbers().astype(float).reshape(int(shape[1]), -1)
+    given = x.attr("dimnames").elements()[1:]
+    names = given and given[0].strings() or map(str, range(1, len(columns) + 1))
+    return dict(zip(names, columns, strict=False))
+
+
+def deparse(formula: RObject) -> str | None:
+    """Write a formula as R does. Give None for anything else, or one too long."""
+    if formula.kind != CALL:
+        return None
+    try:
+        return _text(formula, 0, [])
+    except (ValueError, RecursionError):
+        return None
+
+
+def _text(x: RObject, depth: int, seen: list[RObject]) -> str:
+    seen.append(x)
+    if depth > MAX_DEPTH or len(seen) > MAX_PARTS:
+        raise ValueError("too long to print")
+    if x.kind == SYMBOL:
+        return x.value
+    if x.kind != CALL:
+        return _constant(x)
+
+    parts = [(name, _text(part, depth + 1, seen)) for name, part in x.call().items()]
+    function, arguments = parts[0][1], [text for _, text in parts[1:]]
+    if function in TIGHT | SPACED and len(arguments) == 2:
+        return (function if function in TIGHT else f" {function} ").join(arguments)
+    if function in ("~", "-", "+", "!") and len(arguments) == 1:
+        return function + arguments[0]
+    listed = ", ".join(f"{name} = {text}" if name else text for name, text in parts[1:])
+    if function == "[" and arguments:
+        return f"{arguments[0]}[{', '.join(arguments[1:])}]"
+    return f"{function.removeprefix('(')}({listed})"
+
+
+def _constant(x: RObject) -> str:
+    # A longer value, put there by do.call, may be data, which no report may show.
+    if (value := x.scalar()) is None:
+        return "..." if x else "NULL"
+    if x.kind == STRINGS:
+        return f'"{value}"'
+    if value != value:
+        return "NA"
+    return ("FALSE", "TRUE")[bool(value)] if x.kind == LOGICAL else f"{value:.15g}"

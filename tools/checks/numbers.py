@@ -20,13 +20,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import nbclient
 import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
 from tools.checks.notebooks import parse
 from tools.contents import ROOT, notebooks
+from tools.site.execution import refresh, with_outputs
 
 # Zero, the usual intervals' levels and ends, and the usual limits of R-hat.
 CONVENTIONS = {"0", "2.5%", "5%", "90%", "95%", "97.5%", "100%", "1.00", "1.01", "1.05"}
@@ -134,7 +134,8 @@ def _evidence(cells: list[NotebookNode]) -> Iterator[float]:
         for output in cell.get("outputs", []) if "explore" not in _tags(cell) else []:
             shown = output.get("data", {})
             if not any(kind.startswith("image/") for kind in shown):
-                yield from _printed(output.get("text") or shown.get("text/plain", ""))
+                text = output.get("text") or shown.get("text/plain", "")
+                yield from _printed("".join(text))
 
 
 def _printed(text: str) -> Iterator[float]:
@@ -153,14 +154,11 @@ def _constants(source: str) -> Iterator[float]:
                     yield from _printed(str(value))
 
 
-def executed(path: Path) -> NotebookNode:
-    notebook = nbformat.read(path, as_version=4)
-    return nbclient.execute(notebook, cwd=path.parent, timeout=300)
-
-
 def faults(path: Path) -> list[str]:
     """List a chapter's unsupported numbers and idle assertions."""
-    cells = executed(path).cells
+    refresh(ROOT, [path])
+    notebook = with_outputs(ROOT, path, nbformat.read(path, as_version=4))
+    cells = notebook["cells"]
     r_checks = ROOT / "tests" / "r" / f"{path.stem}.R"
     in_r = r_checks.read_text("utf-8") if r_checks.exists() else ""
     found = list(unsupported(cells, in_r))

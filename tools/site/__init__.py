@@ -10,6 +10,7 @@ EXTENSIONS = (
     "questions",
     "folds",
     "formulas",
+    "printouts",
     "progress",
     "download",
     "controls",

@@ -1,9 +1,9 @@
 """Make a printout of ``summary(fit)`` fit a phone, and let its parts be pressed.
 
 A table's columns about the run move below the others where they do not fit beside
-them, as they do in a narrow R console. In a cell with the metadata ``"printout": true``,
+them, as they do in a narrow R console. In a cell with the metadata ``printout: true``,
 words become buttons if an item of a list on that page begins with them, set as code.
-Each opens its item as a popover. The notebook and the PDF have the plain text and lists.
+Each opens its item as a popover. The notebook and the PDF have the text and the lists.
 """
 
 import re
@@ -20,7 +20,7 @@ TABLE = re.compile(r"^(.* Estimate +Est\.Error .* Rhat .*(?:\n.+)*)\n?", re.MULT
 
 
 def explained(doctree: nodes.document) -> dict[nodes.paragraph, list[str]]:
-    """Return each list item that begins with code, and the pieces that it begins with."""
+    """Return each list item that begins with code, and those pieces of code."""
 
     def leads(node: nodes.Node) -> bool:
         return isinstance(node, nodes.literal) or node.astext() in ("", ", ", " and ")

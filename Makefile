@@ -13,11 +13,14 @@ ALL_GROUPS := $(addprefix --group ,lab book test peers browser lint)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book slides pdf serve lab test browser-test r-test conda-test style tidy lint \
+.PHONY: book preview slides pdf serve lab test browser-test r-test conda-test style tidy lint \
 	sweep mutants bench lock newest clean
 
 book: $(call groups,book)
 	@$(BIN)/python -m tools.site.build
+
+preview: $(call groups,book)
+	@$(BIN)/python -m tools.site.preview $(CH)
 
 # The slides are cut from the site's pages as those are written.
 slides: book
@@ -34,8 +37,8 @@ lab: $(call groups,lab)
 	$(BIN)/jupyter lab book
 
 # What would make the book false or broken. Some tests build a site, or ask a peer.
-test: $(call groups,test book peers)
-	$(BIN)/pytest -n auto
+test: $(call groups,test $(if $(CH),,book peers))
+	$(BIN)/pytest $(if $(CH),$$($(BIN)/python -m tools.contents $(CH)),-n auto)
 
 browser-test: $(call groups,test book lab browser)
 	$(BIN)/pytest -n auto --dist load tests/browser

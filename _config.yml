@@ -1,5 +1,4 @@
 title: Markov Chain Monte Carlo for Linguists
-project: Markov Chain Monte Carlo for Linguists
 author: ""
 copyright: ""
 only_build_toc_files: true

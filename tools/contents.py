@@ -1,5 +1,6 @@
 """The book's pages, as ``_toc.yml`` lists them."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
+# Only the site has the audit page. A chapter links to a note that stands in for it.
+AUDIT_PAGE, AUDIT_STAND_IN = "../audit/index.html", "audit-page.md"
 
 
 def pages() -> list[Path]:
@@ -42,3 +45,7 @@ def _names(entry: dict[str, Any]) -> Iterator[str]:
         elif isinstance(value, list):
             for child in value:
                 yield from _names(child)
+
+
+if __name__ == "__main__":
+    print(*(path.relative_to(ROOT) for path in pages_called(sys.argv[1:])))

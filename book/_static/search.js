@@ -43,21 +43,35 @@
     return hits.filter((hit) => hit.score > hits[0].score / 8);
   }
 
-  // For a term of the glossary, the chapter that explains it comes first.
+  // For a term of the glossary, the place where a chapter defines it comes first.
   function explanation(query) {
-    const names = (passage, term) => passage.terms.some((t) => joined(t) === joined(term));
-    const entries = PASSAGES.filter((p) => p.explainedIn?.length && names(p, query));
+    const entries = PASSAGES.filter(
+      (p) => p.explainedIn?.length && p.terms.some((term) => joined(term) === joined(query)),
+    );
     const entry = entries.find((p) => joined(p.title) === joined(query)) ?? entries[0];
     if (!entry) return [];
-    const [page, anchor] = entry.explainedIn.split("#");
-    const sections = PASSAGES.filter((passage) => passage.page === page);
-    const section =
-      sections.find((s) => anchor && s.anchor === anchor) ??
-      sections.find((s) => !s.anchor && tokens(s.title).includes(joined(entry.title))) ??
-      sections.find((s) => names(s, query)) ??
-      sections.find((s) => names(s, entry.title)) ??
-      sections[0];
-    return section ? [{ ...section, text: entry.text }] : [];
+    const [page, place = ""] = entry.explainedIn.split("#");
+    const section = PASSAGES.find(
+      (p) => p.page === page && [p.anchor, ...(p.anchors ?? [])].includes(place),
+    );
+    return section ? [{ ...section, place, text: entry.text }] : [];
+  }
+
+  // A pasted warning repeats most of a sentence that the page of warnings quotes. That
+  // page's order is the one in which to mend them.
+  function quoted(query) {
+    const pairs = (text) => wordsOf(text).map((word, i, all) => all[i - 1] + word).slice(1);
+    const pasted = new Set(pairs(query.replace(/https?:\S+/g, "")));
+    const isPasted = (quote) =>
+      quote.length > 2 && quote.filter((pair) => pasted.has(pair)).length >= 0.75 * quote.length;
+    return PASSAGES.filter((passage) => passage.quotes?.map(pairs).some(isPasted));
+  }
+
+  // "3.2", "exercise 3.2" or "chapter 7".
+  function numbered(query) {
+    const number = query.match(/^(?:\p{L}+\.? ?)?(\d+(?:\.\d+)?)$/u)?.[1];
+    const numberOf = (title) => title.match(/^(?:Exercise )?(\d+(?:\.\d+)?)/)?.[1];
+    return number ? PASSAGES.filter((p) => p.anchors && numberOf(p.title) === number) : [];
   }
 
   function excerpt(text, query) {
@@ -72,14 +86,14 @@
   const query = new URLSearchParams(location.search).get("q")?.trim() ?? "";
   for (const field of document.querySelectorAll("input[name=q]")) field.value = query;
   if (!query) return;
-  const hits = [...explanation(query), ...ranked(query)]
+  const hits = [numbered, quoted, explanation, ranked].flatMap((find) => find(query))
     .filter((hit, i, all) => i === all.findIndex((h) => h.page === hit.page && h.anchor === hit.anchor))
     .slice(0, MOST);
-  const marked = wordsOf(query).filter((w) => w.length > 2 && !stopwords.includes(w));
-  const highlight = encodeURIComponent(marked.length > 4 ? "" : marked.join(" "));
-  for (const { page, anchor, chapter, title, text } of hits) {
+  const marked = query.split(/\s+/).filter((w) => w.length > 2 && !stopwords.includes(w));
+  const mark = marked.length > 4 ? "" : `?mark=${encodeURIComponent(marked.join(" "))}`;
+  for (const { page, anchor, place = anchor, chapter, title, text } of hits) {
     const [item, link, words] = ["li", "a", "p"].map((tag) => document.createElement(tag));
-    link.href = `${page}?highlight=${highlight}${anchor && "#" + anchor}`;
+    link.href = `${page}${mark}${place && "#" + place}`;
     link.textContent = anchor && title ? `${chapter} › ${title}` : chapter;
     words.className = "context";
     words.textContent = excerpt(text, query);

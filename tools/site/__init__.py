@@ -4,7 +4,8 @@ from sphinx.application import Sphinx
 
 EXTENSIONS = (
     "execution",
-    "dropped",
+    "links",
+    "titles",
     "cells",
     "outputs",
     "questions",

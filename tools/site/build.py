@@ -14,13 +14,19 @@ import sys
 from pathlib import Path
 
 from ..contents import ROOT, pages, pages_called
-from .execution import ChapterError, digest, installed, place_of
+from .execution import ChapterError, digest, place_of, version_of
 
 JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
 STRICT = ["--warningiserror", "--nitpick", "--keep-going"]
 # What any page may depend on, beside its own source and outputs.
 MACHINERY = (
-    *("_config.yml", "_toc.yml", "tools/site/**/*.*", "book/_static/**/*.*"),
+    *(
+        "_config.yml",
+        "_toc.yml",
+        "requirements.lock",
+        "tools/site/**/*.*",
+        "book/_static/**/*.*",
+    ),
     *("mcmc_helpers/explore/page.*", "mcmc_helpers/exercises/keys.py"),
 )
 CELL = re.compile(r"^(\S+\.ipynb):(\d+)\d{4}:")  # MyST-NB gives a cell 10,000 lines
@@ -29,7 +35,7 @@ CELL = re.compile(r"^(\S+\.ipynb):(\d+)\d{4}:")  # MyST-NB gives a cell 10,000 l
 def machinery(listed: list[Path]) -> str:
     files = sorted(path for pattern in MACHINERY for path in ROOT.glob(pattern))
     digests = [digest(path) for path in files if "__pycache__" not in path.parts]
-    versions = sorted(item for item in installed().items() if "sphinx" in item[0])
+    versions = [*map(version_of, ("sphinx", "myst-nb", "sphinx-book-theme"))]
     settings = [os.environ.get(name, "") for name in ("BOOK_PDF", "BOOK_REPOSITORY")]
     return hashlib.sha256(
         repr([digests, versions, settings, listed]).encode()

@@ -1,7 +1,8 @@
 """Offer each notebook in a form that runs away from the repository, or says how.
 
-A downloaded notebook begins with a cell that looks for the package and the data.
-Both are in one archive, which the same menu offers.
+A downloaded notebook is in plain Markdown, which any Jupyter and Colab can show. It
+begins with a cell that looks for the package and the data. Both are in one archive,
+which the same menu offers.
 """
 
 import os
@@ -15,19 +16,19 @@ from urllib.parse import quote
 import nbformat
 from sphinx.application import Sphinx
 
+from ..contents import AUDIT_STAND_IN
 from .buttons import menu
 
 FOLDER = "mcmc-for-linguists"
 ARCHIVE = f"{FOLDER}.zip"
 PACKED = (
-    "book/*.*",
-    "book/data/**/*",
-    "mcmc_audit/**/*",
-    "mcmc_helpers/**/*",
-    "tools/data/stan/*",
-    "pyproject.toml",
-    "environment.yml",
-    "README.md",
+    *("book/*.py", f"book/{AUDIT_STAND_IN}", "book/data/**/*", "tools/data/stan/*"),
+    *("mcmc_*/**/*", "pyproject.toml", "environment.yml", "README.md"),
+)
+ADMONITION = re.compile(
+    r"^(?P<fence>:{3,})\{admonition\} (?P<title>.*)\n(?P<options>(?::\w+:.*\n)*)"
+    r"(?P<body>(?s:.*?))^(?P=fence)[ \t]*$",
+    re.MULTILINE,
 )
 INTRODUCTION = f"""\
 **Before you start.** This notebook needs Python 3.12 or later, and the book's own \
@@ -38,14 +39,22 @@ SETUP = f"""\
 import importlib.util
 import os
 import shutil
+import sys
 
+if sys.version_info < (3, 12):
+    raise SystemExit(
+        "This notebook needs Python 3.12 or later, and its kernel has %d.%d. "
+        "Choose a newer kernel, or use Binder." % sys.version_info[:2]
+    )
 if os.path.exists("{ARCHIVE}") and not os.path.isdir("{FOLDER}"):
     shutil.unpack_archive("{ARCHIVE}")
 if os.path.isdir("{FOLDER}/book"):
     os.chdir("{FOLDER}/book")
+if os.path.isdir("../mcmc_helpers") and not importlib.util.find_spec("mcmc_helpers"):
+    %pip install --quiet "..[notebooks]"
+    importlib.invalidate_caches()
     if not importlib.util.find_spec("mcmc_helpers"):
-        %pip install --quiet "..[notebooks]"
-        importlib.invalidate_caches()
+        raise SystemExit("The package could not be installed. The reason is above.")
 
 missing = [name for name in NEEDED if not os.path.exists(name)]
 if not importlib.util.find_spec("mcmc_helpers"):
@@ -57,19 +66,51 @@ if missing:
     )"""
 
 
-def standalone(path: Path) -> str:
-    """Return a notebook without outputs, and with the two cells that set it up."""
+def plain_markdown(text: str) -> str:
+    """Write MyST's folds as ``<details>``, and its other boxes as quotations."""
+
+    def plain(box: re.Match[str]) -> str:
+        body = plain_markdown(box["body"]).strip()
+        if "dropdown" in box["options"]:
+            title = re.sub("`(.+?)`", r"<code>\1</code>", escape(box["title"], False))
+            return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
+        return re.sub("(?m)^", "> ", f"**{box['title']}**\n\n{body}")
+
+    # Only some readers of Markdown take a backslash for the end of a line.
+    return re.sub(r"(?m)(?<!\\)\\$", "  ", ADMONITION.sub(plain, text))
+
+
+def plain_notebook(path: Path) -> Any:
+    """Return a notebook without outputs or MyST, and with its solutions folded."""
     notebook = nbformat.read(path, as_version=4)
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for cell in cells:
-        cell.update(outputs=[], execution_count=None)
-    code = "\n".join(cell.source for cell in cells)
+    cells: list[Any] = []
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = plain_markdown(cell.source)
+        elif cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+        if "solution" not in cell.metadata.get("tags", []):
+            cells.append(cell)
+        elif cells[-1].source.endswith("</details>"):
+            opened = cells[-1].source.removesuffix("</details>")
+            cells[-1].source = f"{opened}```python\n{cell.source}\n```\n\n</details>"
+    notebook.cells = cells
+    return notebook
+
+
+def standalone(path: Path) -> str:
+    """Return a plain notebook with the two cells that set it up."""
+    notebook = plain_notebook(path)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     needed = ["data"] if re.search(r"[\"']data[/\"']", code) else []
     needed += [
         module.name
         for module in sorted(path.parent.glob("*.py"))
         if re.search(rf"(from|import) {module.stem}\b", code)
     ]
+    for cell in notebook.cells:  # the other pages will be where the archive unpacks
+        link = r"\]\((?=[\w-]+\.(?:ipynb|md)\b)"
+        cell.source = re.sub(link, f"]({FOLDER}/book/", cell.source)
     added = [
         nbformat.v4.new_markdown_cell(INTRODUCTION, id="before-you-start"),
         nbformat.v4.new_code_cell(SETUP.replace("NEEDED", repr(needed)), id="set-up"),
@@ -114,15 +155,16 @@ def write_files(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
     root = Path(app.srcdir)
-    for docname in app.env.found_docs:
-        if (path := Path(app.env.doc2path(docname))).suffix == ".ipynb":
-            copy = Path(app.outdir, "_sources", path.relative_to(root))
-            copy.write_text(standalone(path), encoding="utf-8")
-    paths = sorted(path for pattern in PACKED for path in root.glob(pattern))
+    paths = [Path(app.env.doc2path(docname)) for docname in app.env.found_docs]
+    paths += [path for pattern in PACKED for path in root.glob(pattern)]
     with zipfile.ZipFile(Path(app.outdir, ARCHIVE), "w", zipfile.ZIP_DEFLATED) as out:
-        for path in paths:
-            if path.is_file() and "__pycache__" not in path.parts:
-                out.write(path, FOLDER / path.relative_to(root), compresslevel=1)
+        for path in sorted(set(paths)):
+            name = path.relative_to(root).as_posix()
+            if path.suffix == ".ipynb":
+                Path(app.outdir, "_sources", name).write_text(standalone(path), "utf-8")
+                out.writestr(f"{FOLDER}/{name}", nbformat.writes(plain_notebook(path)))
+            elif path.is_file() and "__pycache__" not in path.parts:
+                out.write(path, f"{FOLDER}/{name}", compresslevel=1)
 
 
 def setup(app: Sphinx) -> None:

@@ -1,16 +1,20 @@
 """Give each glossary entry and each reference an anchor, and lead links to it.
 
 A chapter links to the whole page, which works in JupyterLab too. The link's own
-words, such as "Geyer (1992)" or "burn-in", say which entry is meant.
+words, such as "Geyer (1992)" or "burn-in", say which entry is meant. In the same way,
+a glossary entry's link to a chapter goes to where that chapter has the term in bold.
 """
 
 import re
 from pathlib import Path
 
+import snowballstemmer
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.util import docname_join
 
 LISTS = ("glossary", "references")
+STEMMER = snowballstemmer.stemmer("english")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -45,6 +49,44 @@ def anchor_entries(app: Sphinx, doctree: nodes.document) -> None:
         known[anchor] = entry.astext()
 
 
+def stem_of(term: str) -> str:
+    """Return what the forms of a term share, such as "thin" for "Thinning."."""
+    return "-".join(STEMMER.stemWords(re.findall(r"[^\W_]+", term.lower())))
+
+
+def anchor_terms(app: Sphinx, doctree: nodes.document) -> None:
+    """Give an anchor to the paragraph where a chapter first has each term in bold."""
+    if Path(app.env.docname).name in LISTS:
+        return
+    known = app.env.metadata[app.env.docname]["terms"] = {}
+    for term in doctree.findall(nodes.strong):
+        stem, anchor = stem_of(term.astext()), nodes.make_id(f"term {term.astext()}")
+        if stem not in known and isinstance(term.parent, nodes.paragraph):
+            if not term.parent["ids"] and anchor not in doctree.ids:
+                doctree.ids[anchor] = term.parent
+                term.parent["ids"].append(anchor)
+            if term.parent["ids"]:
+                known[stem] = term.parent["ids"][0]
+    for section in list(doctree.findall(nodes.section))[1:]:
+        known.setdefault(stem_of(section[0].astext()), section["ids"][0])
+
+
+def lead_to_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    if app.builder.format != "html" or Path(docname).name != "glossary":
+        return
+    for entry in entries(doctree):
+        bold = [term.astext() for term in entry.findall(nodes.strong)]
+        stems = [stem_of(name) for term in bold for name in re.split("[(),]", term)]
+        for link in entry.findall(nodes.reference):
+            page = docname_join(docname, link.get("refuri", "").removesuffix(".html"))
+            known = app.env.metadata.get(page, {}).get("terms", {})
+            # The term itself, or else a longer one, as "bulk ESS" is for "bulk".
+            places = [known[stem] for stem in stems if stem and stem in known]
+            places += [known[k] for s in stems for k in known if f"-{s}-" in f"-{k}-"]
+            if places:
+                link["refuri"] += f"#{places[0]}"
+
+
 def meant(words: str, known: dict[str, str]) -> str | None:
     """Return the anchor of the one entry that a link's words name."""
     if nodes.make_id(words) in known:
@@ -76,4 +118,6 @@ def lead_links(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", anchor_entries, priority=600)  # after the metadata
+    app.connect("doctree-read", anchor_terms, priority=600)
     app.connect("doctree-resolved", lead_links)
+    app.connect("doctree-resolved", lead_to_terms)

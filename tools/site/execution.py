@@ -13,6 +13,7 @@ import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -60,8 +61,11 @@ def code_of(notebook: Any) -> list[list[Any]]:
     ]
 
 
-def installed() -> dict[str, str]:
-    return {"Python": sys.version} | {d.name: d.version for d in distributions()}
+@cache
+def version_of(name: str) -> str:
+    """Return the version of Python or of a library, which is "" if that is missing."""
+    found = (library.version for library in distributions(name=name))
+    return sys.version if name == "Python" else next(found, "")
 
 
 def last_run(root: Path, path: Path) -> dict[str, Any]:
@@ -69,11 +73,11 @@ def last_run(root: Path, path: Path) -> dict[str, Any]:
     return json.loads(record.read_bytes()) if record.exists() else {}
 
 
-def is_fresh(root: Path, path: Path, versions: dict[str, str]) -> bool:
+def is_fresh(root: Path, path: Path) -> bool:
     run = last_run(root, path)
     return (
         run.get("code") == code_of(json.loads(path.read_bytes()))
-        and run["libraries"].items() <= versions.items()
+        and all(version_of(name) == was for name, was in run["libraries"].items())
         and all(digest(root / name) == was for name, was in run["files"].items())
     )
 
@@ -85,7 +89,7 @@ def place_of(cells: list[Any], index: int) -> str:
     return f"cell {index + 1}" + (f", under “{headings[-1]}”" if headings else "")
 
 
-def execute(root: Path, path: Path, versions: dict[str, str]) -> None:
+def execute(root: Path, path: Path) -> None:
     """Run a notebook in a fresh kernel, and keep its outputs with what they rest on."""
     folder, start = folder_of(root, path), time.time()
     shutil.rmtree(folder, ignore_errors=True)
@@ -121,7 +125,7 @@ def execute(root: Path, path: Path, versions: dict[str, str]) -> None:
     saved_since = {f for f in saved_since if os.path.getmtime(root / f) > start}
     run = {
         "code": code_of({"cells": cells}),
-        "libraries": {name: versions[name] for name in used & versions.keys()},
+        "libraries": {name: version_of(name) for name in used},
         "files": {f: None if f in saved_since else digest(root / f) for f in files},
         "outputs": [cell.outputs for cell in cells if cell.cell_type == "code"],
     }
@@ -131,10 +135,9 @@ def execute(root: Path, path: Path, versions: dict[str, str]) -> None:
 
 def refresh(root: Path, paths: list[Path]) -> None:
     """Run those of the notebooks whose last outputs no longer hold."""
-    versions = installed()
-    stale = [path for path in paths if not is_fresh(root, path, versions)]
+    stale = [path for path in paths if not is_fresh(root, path)]
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        list(pool.map(lambda path: execute(root, path, versions), stale))
+        list(pool.map(lambda path: execute(root, path), stale))
 
 
 def with_outputs(root: Path, path: Path, notebook: dict[str, Any]) -> dict[str, Any]:
@@ -171,12 +174,34 @@ def fill_in(app: Sphinx, docname: str, source: list[str]) -> None:
         )
 
 
-def every_page(app: Sphinx, env: BuildEnvironment) -> set[str]:
-    """Write all pages again, since one page's links and lists depend on the others."""
-    return env.found_docs
+def pages_to_write(app: Sphinx, env: BuildEnvironment) -> set[str]:
+    """Write every page again if one has changed what the others link to or list."""
+    outline = {
+        name: (env.titles[name].astext(), {**env.metadata[name], "wordcount": None})
+        for name in env.found_docs
+    }
+    same, env.outline = getattr(env, "outline", None) == outline, outline  # type: ignore[attr-defined]
+    # With no page at all, Sphinx would not write the audit page or the archive either.
+    return {app.config.root_doc} if same else env.found_docs
+
+
+def keep(app: Sphinx, kind: str, docname: str, items: list[Any]) -> None:
+    """Store what a page gives to the whole site, for builds that leave it as it is."""
+    path = Path(app.doctreedir, kind, f"{docname}.json")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(items), encoding="utf-8")
+
+
+def kept(app: Sphinx, kind: str) -> list[Any]:
+    """Return all that the pages have stored, in the book's order."""
+    paths = (
+        Path(app.doctreedir, kind, f"{name}.json")
+        for name in app.env.collect_relations()
+    )
+    return [x for path in paths if path.exists() for x in json.loads(path.read_bytes())]
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("env-updated", every_page)
+    app.connect("env-updated", pages_to_write)
     app.connect("env-before-read-docs", run_notebooks)
     app.connect("source-read", fill_in, priority=900)

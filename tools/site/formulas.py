@@ -9,6 +9,7 @@ from html import escape
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 from .cells import html
 
@@ -52,5 +53,13 @@ def let_wrap(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         block.parent.replace(block, html(f'<div class="math pieces">{markup}</div>'))
 
 
+def leave_tab_order(app: Sphinx, config: Config) -> None:
+    """Keep each formula from being a stop for the Tab key."""
+    config.mathjax3_config = {
+        "options": {"menuOptions": {"settings": {"inTabOrder": False}}}
+    }
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", leave_tab_order)
     app.connect("doctree-resolved", let_wrap)

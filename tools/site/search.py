@@ -13,10 +13,13 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
+from .execution import keep, kept
+
 UNREAD = (
     "script, style, svg, summary, .headerlink, .cell_input, .text_html, "
-    ".reply, .skip, .needs-code"
+    ".reply, .skip, .needs-code, .solution, .byline, button:not(.option), textarea"
 )
+QUOTE = re.compile(r'["“]([^"”]+)["”]')
 # These mention every term and explain none.
 LOOKED_UP = ("references", "package", "teaching", "how-checked", "welcome")
 
@@ -46,6 +49,7 @@ def passages(name: str, body: str) -> Iterator[dict[str, Any]]:
     for entry in page.select("p.entry"):
         terms = bold_terms(entry) if weight == 1 else []
         links = [str(a["href"]) for a in entry.select("a.internal")]
+        links = [link for link in links if link[0].isdigit()] or links  # a chapter's
         yield whole | {
             "anchor": entry["id"],
             "title": terms[0] if terms else "",
@@ -58,28 +62,30 @@ def passages(name: str, body: str) -> Iterator[dict[str, Any]]:
         heading = section.find(re.compile("h[1-6]"))
         title = plain(heading.extract()) if heading else ""
         is_top = title == whole["chapter"]
+        quoting = section.select("li") if Path(name).name == "warnings" else []
         yield whole | {
             "anchor": "" if is_top else section["id"],
             "title": title,
             "text": plain(section),
             "terms": bold_terms(section),
+            "anchors": [part["id"] for part in section.select("p[id]")],
+            "quotes": [q for item in quoting for q in QUOTE.findall(plain(item))],
             "weight": weight / 2 if title.startswith("Exercise") else weight,
         }
 
 
+def collect(app: Sphinx, name: str, _: str, context: Any, doctree: Any) -> None:
+    if doctree:
+        keep(app, "passages", name, list(passages(name, context["body"])))
+
+
+def write(app: Sphinx, error: Exception | None) -> None:
+    if app.builder.format == "html" and not error:
+        # A script, and not JSON, since a page on the disk can fetch nothing.
+        text = json.dumps(kept(app, "passages"), separators=(",", ":"))
+        Path(app.outdir, "passages.js").write_text(f"const PASSAGES = {text};")
+
+
 def setup(app: Sphinx) -> None:
-    found: dict[str, list[dict[str, Any]]] = {}
-
-    def collect(app: Sphinx, name: str, _: str, context: Any, doctree: Any) -> None:
-        if doctree:
-            found[name] = list(passages(name, context["body"]))
-
-    def write(app: Sphinx, error: Exception | None) -> None:
-        if found and not error:
-            # A script, and not JSON, since a page on the disk can fetch nothing.
-            everything = [each for name in sorted(found) for each in found[name]]
-            text = json.dumps(everything, separators=(",", ":"))
-            Path(app.outdir, "passages.js").write_text(f"const PASSAGES = {text};")
-
     app.connect("html-page-context", collect)
     app.connect("build-finished", write)

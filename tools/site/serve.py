@@ -25,9 +25,11 @@ class Handler(SimpleHTTPRequestHandler):
         """Keep the address on the screen. Errors are still logged."""
 
 
-def server(folder: Path, port: int) -> ThreadingHTTPServer:
+def server(
+    folder: Path, port: int, kind: type[Handler] = Handler
+) -> ThreadingHTTPServer:
     """Bind to `port` on the loopback address, or to any free port if it is 0."""
-    handler = partial(Handler, directory=str(folder))
+    handler = partial(kind, directory=str(folder))
     return ThreadingHTTPServer(("127.0.0.1", port), handler)
 
 

@@ -1,6 +1,9 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: Before you start
+    chapters:
+      - file: book/00-reading-a-summary
   - caption: Dependent draws
     chapters:
       - file: book/01-monte-carlo

@@ -23,17 +23,19 @@ def audit(draws: Any) -> Report:
     Returns
     -------
     Report
-        It has ``.passed``, ``.problems``, ``.causes``, ``.notes``, ``.table``,
-        ``.digits``, ``.plot()``, ``.methods_paragraph()`` and ``.to_html()``. Print
-        it, or end a notebook's cell with it.
+        It has ``.verdict``, ``.passed``, ``.problems``, ``.causes``, ``.notes``,
+        ``.table``, ``.digits``, ``.plot()``, ``.methods_paragraph()`` and
+        ``.to_html()``. Print it, or end a notebook's cell with it.
 
     Notes
     -----
-    A run fails on an R-hat above 1.01, a bulk or tail ESS under 100 times the
-    number of chains, any divergence, a path cut short at the maximum tree depth, or
-    an E-BFMI under 0.3. It also fails if a chain stands still or echoes another, if a
-    few draws decide a mean, or if it could not be checked. A pass means that no
-    problem was found, which is less than proof of convergence.
+    A run has a problem if an R-hat is above 1.01 by more than chance, a bulk or tail
+    ESS is under 400 (or 100 for each chain, if that is more), any transition diverged,
+    many were cut short at the maximum tree depth, or an E-BFMI is under 0.3. It also
+    has one if a chain stands still or echoes another, if a few draws decide a mean, or
+    if it could not be checked. It is ``"usable"`` if its only problems are a heavy
+    tail, the tree depth, or a borderline R-hat or ESS. A pass means that no problem
+    was found, which is less than proof of convergence.
 
     Examples
     --------

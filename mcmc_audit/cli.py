@@ -6,20 +6,15 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from glob import glob
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .batch import Source, attempts
-from .checks.verdict import Verdict
+from .batch import Audit, from_files
 from .readers import group_files
-from .report.blocks import Cell
-from .report.methods import methods_paragraph
-from .report.outline import outline
-from .report.overview import HEAD, row
-from .report.text import aligned, as_text, width
+from .report.overview import Row, like_runs, overview
+from .report.text import WIDTH, as_text
 
 if TYPE_CHECKING:
     from .report.supplement import Section
@@ -27,16 +22,16 @@ if TYPE_CHECKING:
 PASSED, PROBLEMS, FAILED, INTERRUPTED = 0, 1, 2, 130
 
 
-@dataclass
-class Result:
-    """What is kept of one fit once its draws are let go."""
+class Result(NamedTuple):
+    """What the options ask for of one fit, so that its draws can be let go."""
 
     code: int
-    row: list[Cell]
+    error: str | None
+    row: Row
     data: dict[str, Any]
-    report: str = ""
-    methods: str = ""
-    section: "Section | None" = None
+    report: str
+    paragraph: str
+    section: "Section | None"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -47,15 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run(options)
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        _abandon(sys.stdout)
     except OSError as error:
-        _abandon(sys.stdout)
-        _complain(f"the report could not be written: {error.strerror or error}.")
+        sys.stdout = io.StringIO()  # or Python would try again on leaving
+        if not isinstance(error, BrokenPipeError):  # head, say, has seen enough
+            _tell(f"the report could not be written: {error.strerror or error}.")
     except MemoryError:
-        _complain("this computer ran out of memory.")
+        _tell("this computer ran out of memory.")
     except ValueError as error:
-        _complain(str(error))
+        _tell(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
     return FAILED
@@ -66,8 +60,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="mcmc-audit",
         description="Check MCMC runs, and explain any problem. Files that are chains "
         "of one run are one fit; every other file is a fit of its own.",
-        epilog="Exit code, the worst of all fits: 0 no problem found, 1 problems "
-        "found, 2 a file could not be read or the report could not be written.",
+        epilog="Exit code, the worst of all fits: 0 passed, 1 usable or not "
+        "usable, 2 a file could not be read or the report could not be written.",
     )
     add = parser.add_argument
     add(
@@ -114,20 +108,21 @@ def _run(options: argparse.Namespace) -> int:
 
         check_target(options.html, paths)
     runs = [list(map(str, files)) for files in group_files(paths)]
-    results = _audit_each(runs, options)
+    # Folders are shown only where they are needed to tell two files apart.
+    folders = len({Path(files[0]).name for files in runs}) < len(runs)
+    results: list[Result] = []
+    for number, files in enumerate(runs, 1):
+        _progress(f"Auditing {number} of {len(runs)}" if runs[1:] else "")
+        audits = from_files(files, options.burn_in)
+        results += map(partial(_result, options, folders), audits)
+    _progress("")
     read = any(result.code != FAILED for result in results)
     saved = _save(options.html, results) if options.html and read else True
 
-    if options.json:
-        import json
-
-        print(json.dumps([r.data for r in results], indent=1, allow_nan=False))
-    else:
-        _print_reports(results)
-    print(end="", flush=True)  # so that a failure to write shows here, not on leaving
-    for result in results:
-        if result.code == FAILED:
-            _complain(result.data["error"])
+    if output := _json(results) if options.json else _text(results):
+        print(output, flush=True)  # so that a failure shows here, and not on leaving
+    for error in filter(None, (result.error for result in results)):
+        _tell(error)
     return max(result.code for result in results) if saved else FAILED
 
 
@@ -136,82 +131,53 @@ def _matches(path: str) -> list[str]:
     return [path] if os.path.exists(path) else sorted(glob(path)) or [path]
 
 
-def _audit_each(runs: list[list[str]], options: argparse.Namespace) -> list[Result]:
-    """Audit the runs in turn. If there are several, print each fit's row at once."""
-    results: list[Result] = []
-    live = len(runs) > 1 and not options.json
-    # Folders are shown only where they are needed to tell two files apart.
-    bare = len({Path(files[0]).name for files in runs}) == len(runs)
-    names = [_name(Source(files), bare) for files in runs]
-    if live:
-        _print_rows([HEAD], names)
-    for number, files in enumerate(runs, 1):
-        _progress(f"Auditing {number} of {len(runs)}" if runs[1:] else "")
-        found = list(attempts(files, options.burn_in, partial(_result, options, bare)))
-        _progress("")
-        if live:
-            _print_rows([result.row for result in found], names)
-        results += found
-    if not live and not options.json and len(results) > 1:  # one file held them all
-        rows = [result.row for result in results]
-        _print_rows([HEAD, *rows], [name.text for name, *_ in rows])
-    return results
+def _result(options: argparse.Namespace, folders: bool, audit: Audit) -> Result:
+    code, row = FAILED, audit.row(folders)
+    if findings := audit.findings:
+        code = PASSED if findings.verdict == "passed" else PROBLEMS
+        if options.burn_in is not None and findings.run.fit.record.burn_in is None:
+            _tell(f"--burn-in was not applied to {row.name}, which marks its warmup.")
+    return Result(
+        code,
+        audit.error,
+        row,
+        audit.data() if options.json else {},
+        audit.text(options.book) if findings and not options.json else "",
+        audit.paragraph() if options.methods else "",
+        audit.section(options.book) if options.html else None,
+    )
 
 
-def _name(source: Source, bare: bool) -> str:
-    return str(source.without_folders() if bare else source)
+def _json(results: list[Result]) -> str:
+    import json
+
+    for place, remark in like_runs([result.row for result in results]).items():
+        results[place].data["notes"].append(remark)
+    return json.dumps([result.data for result in results], indent=1, allow_nan=False)
 
 
-def _print_rows(rows: Sequence[Sequence[Cell]], names: list[str]) -> None:
-    widths = [max(map(width, names)), *(len(cell.text) for cell in HEAD[1:])]
-    for cells in rows:
-        print(aligned([" ".join(cell).strip() for cell in cells], widths), flush=True)
-
-
-def _result(
-    options: argparse.Namespace, bare: bool, source: Source, verdict: Verdict | str
-) -> Result:
-    result = Result(FAILED, row(_name(source, bare), verdict), {"files": source.files})
-    if source.name:
-        result.data["name"] = source.name
-    if options.html:
-        from .report.supplement import section
-
-        result.section = section(source, verdict, options.book)
-    if isinstance(verdict, str):
-        result.data["error"] = verdict
-        return result
-
-    if options.burn_in is not None and verdict.run.fit.record.burn_in is None:
-        _complain(f"--burn-in was not applied to {source}, which marks its own warmup.")
-    result.code = PROBLEMS if verdict.problems else PASSED
-    if options.json:
-        from .report.data import as_data
-
-        result.data |= as_data(verdict)
-    else:
-        result.report = as_text(outline(verdict), options.book)
-        result.methods = methods_paragraph(verdict) if options.methods else ""
-    return result
-
-
-def _print_reports(results: list[Result]) -> None:
-    """Print a lone fit's report. Among several, a pass has said enough in its row."""
+def _text(results: list[Result]) -> str:
+    """Give a lone fit's report. Among several, a pass has said enough in its row."""
+    if len(results) == 1:
+        return "\n\n".join(filter(None, [results[0].report, results[0].paragraph]))
+    parts = [as_text(overview([result.row for result in results]))]
     for result in results:
-        report = "" if results[1:] and result.code == PASSED else result.report
-        if text := "\n\n".join(filter(None, [report, result.methods])):
-            name = result.row[0].text
-            print(f"\n\n{name}\n{'=' * width(name)}\n\n{text}" if results[1:] else text)
+        report = result.report if result.code == PROBLEMS else ""
+        if report or result.paragraph:
+            parts += [f"\n{result.row.name}\n{'=' * WIDTH}", report, result.paragraph]
+    return "\n\n".join(filter(None, parts))
 
 
 def _save(path: Path, results: list[Result]) -> bool:
-    from .report.supplement import save, supplement
+    from .report.supplement import document, remaining_words, save
 
+    sections = [result.section for result in results if result.section]
     try:
-        save(path, supplement([result.section for result in results if result.section]))
+        save(path, document(sections, numbered=True))
     except OSError as error:
-        _complain(f"{path} could not be written: {error.strerror}.")
+        _tell(f"{path} could not be written: {error.strerror}.")
         return False
+    _tell(f"wrote {path}. {remaining_words(sections)}")
     return True
 
 
@@ -221,14 +187,8 @@ def _progress(text: str) -> None:
         print(f"{text:40}", end="\r", file=sys.stderr, flush=True)
 
 
-def _complain(message: str) -> None:
+def _tell(message: str) -> None:
     try:
         print(f"mcmc-audit: {message}", file=sys.stderr, flush=True)
     except OSError:
-        _abandon(sys.stderr)
-
-
-def _abandon(stream: Any) -> None:
-    """Send what is still unwritten nowhere, or Python would try again on leaving."""
-    with suppress(OSError), open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())
+        sys.stderr = io.StringIO()  # or Python would try again on leaving

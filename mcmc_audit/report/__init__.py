@@ -1,5 +1,6 @@
-"""How a verdict is shown.
+"""From findings to words and pictures.
 
-`outline` chooses the words once, as `blocks`, and `panels` the numbers to plot. The
-other files each write those in one form, and decide nothing.
+`explanation` words the findings, and `methods` writes the paragraph for a paper.
+`outline` puts a report in order once, as blocks, which `text`, `html` and `svg` only
+render. `report` is what a user holds, and `supplement` what a reviewer gets.
 """

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-from ..checks.verdict import Link
-from .blocks import Address, Block, Cell, Code, Heading, Paragraph, Table, cited
+from .explanation import Link
+from .outline import Block, Code, Heading, Headline, Paragraph, Table
 from .svg import figure
-from .text import code
+from .text import Address, cited, code
 from .wording import printable
 
 # A long name breaks here sooner than within a word.
-JOINTS = re.compile(r"(?<=_)(?!_)|(?=\.)")
+JOINTS = re.compile(r"(?<=_)(?!_)|(?=[.(])|(?<=[:,])")
+CLASSES = {"passed": "passed", "usable": "failed usable", "unusable": "failed"}
 
 
 def as_html(blocks: Iterable[Block], address: Address) -> str:
@@ -41,6 +42,8 @@ def plain(text: str) -> str:
 
 def _block(block: Block, address: Address) -> str:
     match block:
+        case Headline(text, verdict):
+            return f'<p class="{CLASSES[verdict]}">{plain(text)}</p>'
         case Heading():
             # A real heading would enter the contents of the notebook around it.
             return (
@@ -69,14 +72,10 @@ def _link(link: Link, address: Address) -> str:
 
 
 def _table(table: Table) -> str:
-    def entry(cell: Cell) -> str:
-        remark = f" <small>{plain(cell.remark)}</small>" if cell.remark else ""
-        return plain(cell.text) + remark
-
     head = "".join(f'<th scope="col">{plain(name)}</th>' for name in table.head)
     rows = "\n".join(
-        f'<tr><th scope="row">{JOINTS.sub("<wbr>", entry(name))}</th>'
-        + "".join(f"<td>{entry(cell)}</td>" for cell in rest)
+        f'<tr><th scope="row">{JOINTS.sub("<wbr>", plain(name))}</th>'
+        + "".join(f"<td>{plain(cell)}</td>" for cell in rest)
         + "</tr>"
         for name, *rest in table.rows
     )

@@ -1,77 +1,97 @@
 """The paragraph for a paper's methods section, from what the fit records."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..checks.digits import digits
-from ..checks.measuring import Measured
-from ..checks.verdict import Problem, Verdict
+from ..checks.findings import Findings
+from ..checks.measurements import Measurements
+from ..checks.measuring import RHAT_LIMIT
 from ..fit import Fit
-from ..model import population_level
+from ..model import Quantity, Role
 from ..record import Record
-from .wording import counted, listed, printable, quantities, two_digits
+from .explanation import Voice, explain
+from .wording import counted, listed, printable, quantities, some_of
 from .worst import worst
 
-SENTENCES = {
-    "rhat": "The largest R-hat was {}.",
-    "ess_bulk": "The smallest bulk ESS was {}.",
-    "ess_tail": "The smallest tail ESS was {}.",
-    "divergences": "There were no divergent transitions among these draws.",
-    "tree_depth": "No transition hit the maximum tree depth.",
-    "ebfmi": "The smallest E-BFMI was {}.",
+# What a paper calls a quantity that has a prior.
+PRIORS_ON = {
+    Role.INTERCEPT: "intercept",
+    Role.EFFECT: "coefficient",
+    Role.THRESHOLD: "threshold",
+    Role.GROUP_SD: "group-level SD",
+    Role.CORRELATION: "group-level correlation",
+    Role.SMOOTH_SD: "smoothing SD",
+    Role.SMOOTH_BASIS: "spline coefficient",
 }
-# A heavy tail spoils only that quantity's mean, and deep trees only cost time.
-HARMLESS_TO_MCSE = {"heavy_tail", "tree_depth"}
+# The problems that a usable run may have.
+CAVEATS = {
+    "rhat": "R-hat was just above the recommended limit",
+    "ess_bulk": "the bulk ESS was just below the recommended minimum",
+    "ess_tail": "the tail ESS was just below the recommended minimum",
+    "tree_depth": "the limit on tree depth made the sampler inefficient",
+    "heavy_tail": "{} had a tail too heavy for a reliable mean",
+}
 
 
-def methods_paragraph(verdict: Verdict) -> str:
-    run, problems = verdict.run, verdict.problems
-    sentences = [
-        _software(run.fit.record),
-        _sampling(run.fit),
-        _assessed(run),
-        *diagnostics(run, but={problem.kind for problem in problems}),
-        _precision(run),
-    ]
-    if verdict.unchecked:
-        sentences.append(f"We could not check {listed(verdict.unchecked, 'or')}.")
-    if not problems:
-        which = "The other" if verdict.unchecked else "These"
-        sentences.append(f"{which} checks found no problem.")
+def paragraph(findings: Findings, voice: Voice) -> str:
+    """Write a sentence each on the model, the run, its diagnostics and the verdict."""
+    run = findings.run
+    checked = diagnostics(run, cite=True)
+    if findings.unchecked:
+        checked += f"; we could not check {listed(findings.unchecked, 'or')}"
+    sentences = [_model(run.fit, voice), _sampling(run.fit), checked]
+    sentences.append(_verdict(findings, voice))
+    return printable(" ".join(f"{each}." for each in sentences if each))
+
+
+def diagnostics(run: Measurements, cite: bool = False) -> str:
+    """State the worst R-hat and ESS, and count the transitions that went wrong."""
+    found, clauses = worst(run), []
+    if "rhat" in found:
+        kind = "rank-normalized split " if cite else ""
+        clauses.append(f"the largest {kind}R-hat was {found['rhat'].text}")
     else:
-        marginal = all(problem.marginal for problem in problems)
-        by = ", though the shortfall was marginal" if marginal else ""
-        sentences.append(f"The run did not pass our checks{by}.")
-        sentences += [_stated(problem, run) for problem in problems]
-    return printable(" ".join(filter(None, sentences)))
+        clauses.append("the R-hat was undefined")
+    if "ess_bulk" in found and "ess_tail" in found:
+        clauses.append(
+            "the smallest bulk and tail effective sample sizes (ESS"
+            f"{'; Vehtari et al., 2021' if cite else ''}) were "
+            f"{found['ess_bulk'].text} and {found['ess_tail'].text}"
+        )
+    total = f"{np.prod(run.fit.shape):,} transitions"
+    if "divergences" in found:
+        count = int(found["divergences"].value)
+        were = f"{count:,} of {total} {'was' if count == 1 else 'were'} divergent"
+        clauses.append(were if count else "there were no divergent transitions")
+    if run.depth_hits:
+        clauses.append(f"{run.depth_hits:,} of {total} hit the maximum tree depth")
+    *first, last = clauses
+    sentence = f"{', '.join(first)}, and {last}" if first else last
+    if run.parts:
+        return f"Within the imputed data sets, {sentence}"
+    return sentence[0].upper() + sentence[1:]
 
 
-def _stated(problem: Problem, run: Measured) -> str:
-    """Say what was seen, but not where divergences lay: that only helps to mend."""
-    if problem.kind != "divergences" or run.divergent is None:
-        return problem.seen
-    count = int(run.divergent.sum())
-    return (
-        f"Of {run.divergent.size:,} transitions, {count:,} "
-        f"{'was' if count == 1 else 'were'} divergent."
-    )
-
-
-def has_sound_errors(verdict: Verdict) -> bool:
-    """Say whether the MCSEs mean something: not if chains disagree, or are biased."""
-    return all(p.marginal or p.kind in HARMLESS_TO_MCSE for p in verdict.problems)
-
-
-def diagnostics(run: Measured, but: set[str]) -> list[str]:
-    """State the worst of each diagnostic, `but` for the kinds reported as problems."""
-    found = worst(run)
-    for kind in ("divergences", "tree_depth"):
-        if kind in found and found[kind].value:
-            del found[kind]
-    return [
-        sentence.format(found[kind].text)
-        for kind, sentence in SENTENCES.items()
-        if kind in found and kind not in but
-    ]
+def details(run: Measurements) -> str:
+    """State the settings and diagnostics that the paragraph has no room for."""
+    record, found, own = run.fit.record, worst(run), len(run.fit.labels)
+    assessed = ~np.isnan(run.ess_bulk)
+    sentences = [f"R-hat and ESS were checked for {quantities(int(assessed.sum()))}"]
+    if assessed[own:].any():
+        sentences[0] += ", the log density among them"
+    if constants := int(run.constant[:own].sum()):
+        sentences.append(f"We left out {quantities(constants)} that did not vary")
+    if record.sampler:
+        sentences.append(f"The sampler was {record.sampler}")
+    if record.max_depth is not None:
+        sentences.append(f"The maximum tree depth was {record.max_depth}")
+    if run.depth_hits == 0:
+        sentences.append("No transition hit the maximum tree depth")
+    if "ebfmi" in found:
+        sentences.append(f"The smallest E-BFMI was {found['ebfmi'].text}")
+    return f"{'. '.join(sentences)}."
 
 
 def software(record: Record) -> list[str]:
@@ -82,25 +102,55 @@ def software(record: Record) -> list[str]:
     return [f"{name} {v or ''}".rstrip() for name, v in versions.items() if name]
 
 
-def _software(record: Record) -> str:
-    programs = software(record)
-    if not programs or record.program in ("coda", "posterior"):  # these only hold draws
+def shown(quantity: Quantity, voice: Voice) -> str:
+    """Name a quantity as its program's summary does, unless the voice renames it."""
+    name = voice.label(quantity.label)
+    return quantity.shown if name == quantity.label else name
+
+
+def _model(fit: Fit, voice: Voice) -> str:
+    record, model = fit.record, "the model"
+    families = [
+        (each.family.name, each.family.links.get(""))
+        for each in fit.model.responses.values()
+    ] or [(record.family, record.link)]
+    named = [
+        f"{name} family" + (f", {link} link" if link else "")
+        for name, link in dict.fromkeys(families)
+        if name
+    ]
+    if named:
+        model += f" ({'; '.join(named)})"
+    if record.prior_only:
+        sentence = f"We sampled from the prior alone, ignoring the data, of {model}"
+    elif fit.program.fits_models:
+        sentence = f"We fitted {model}"
+    else:
         return ""
-    sentence = f"We fitted the model with {programs[0]}"
-    if programs[1:]:
-        sentence += f" ({', '.join(programs[1:])})"
-    if record.sampler:
-        names = {"NUTS": "the No-U-Turn sampler (NUTS)"}
-        sentence += f", using {names.get(record.sampler, record.sampler)}"
-    settings = []
-    if record.adapt_delta is not None:
-        name = "adapt_delta" if record.from_stan else "target_accept"
-        settings.append(f"{name} = {record.adapt_delta:g}")
-    if record.max_depth is not None:
-        settings.append(f"a maximum tree depth of {record.max_depth}")
-    if settings:
-        sentence += f"{'' if record.sampler else ','} with {listed(settings)}"
-    return f"{sentence}."
+    if fit.program.fits_models:
+        program, *beneath = software(record)
+        sentence += f" in {program}" + (f" ({', '.join(beneath)})" if beneath else "")
+    return sentence + _priors(fit, voice)
+
+
+def _priors(fit: Fit, voice: Voice) -> str:
+    """Give each prior once, with all that it was put on."""
+    by_role: dict[Role, dict[str, list[Quantity]]] = {}
+    for each in fit.model.quantities:
+        if each.prior is not None:
+            by_role.setdefault(each.role, {}).setdefault(each.prior, []).append(each)
+    targets = defaultdict(list)
+    for role, priors in by_role.items():
+        *rarer, commonest = sorted(priors, key=lambda prior: len(priors[prior]))
+        for prior in (*rarer, commonest):
+            if prior == commonest and role in PRIORS_ON:
+                target = f"the {'other ' if rarer else ''}{PRIORS_ON[role]}"
+                target += "s" if priors[prior][1:] else ""
+            else:
+                target = some_of([shown(each, voice) for each in priors[prior]])
+            targets[prior or "flat"].append(target)
+    clauses = [f"{prior} on {listed(on)}" for prior, on in targets.items()]
+    return f", with these priors: {'; '.join(clauses)}" if clauses else ""
 
 
 def _sampling(fit: Fit) -> str:
@@ -116,49 +166,54 @@ def _sampling(fit: Fit) -> str:
         )
     elif record.burn_in is not None:
         sentence += f", after discarding the first {100 * record.burn_in:g}% as burn-in"
-    elif record.warmup is not None:
-        sentence += (
-            f", after {counted(record.warmup, 'warmup iteration')} in each chain"
-        )
-    if record.thin == 1:
+    elif warmup := _setting(record.warmup, record.warmups):
+        sentence += f", after {warmup} warmup iterations"
+        sentence += " respectively" if len(set(record.warmups)) > 1 else " per chain"
+    if (thin := _setting(record.thin, record.thins)) == "1":
         sentence += ", without thinning"
-    elif record.thin:
-        sentence += f", keeping one draw in {record.thin:,}"
-    return f"{sentence}."
+    elif thin:
+        sentence += f", keeping one draw in {thin}"
+        sentence += " respectively" if len(set(record.thins)) > 1 else ""
+    if record.adapt_delta is not None:
+        sentence += f", with {fit.program.acceptance_setting} = {record.adapt_delta:g}"
+    return sentence
 
 
-def _assessed(run: Measured) -> str:
-    own = len(run.fit.labels)
-    assessed = ~np.isnan(run.ess_bulk)
-    sentences = []
-    if assessed[:own].any():
-        sentences.append(
-            "We computed rank-normalized split R-hat and bulk and tail effective "
-            "sample sizes (ESS; Vehtari et al., 2021) for "
-            + quantities(int(assessed.sum()))
-            + (", the log density among them" if assessed[own:].any() else "")
-            + (", within each data set." if run.fit.record.imputations > 1 else ".")
-        )
-    if constants := int(run.constant[:own].sum()):
-        sentences.append(f"We left out {quantities(constants)} that did not vary.")
-    return " ".join(sentences)
+def _setting(shared: int | None, by_chain: Sequence[int]) -> str:
+    """Write a setting once, or for each chain if they differ; "" if it is unknown."""
+    values = by_chain if len(set(by_chain)) > 1 else by_chain[:1] or [shared]
+    return "" if None in values else listed([f"{value:,}" for value in values])
 
 
-def _precision(run: Measured) -> str:
-    """State the largest MCSE: of the effects if those are known, else beside an SD."""
-    own = len(run.fit.labels)
-    usable = (run.finite & ~run.constant & ~run.heavy)[:own]
-    opening = "Monte Carlo standard error (MCSE) of a posterior mean was"
-    effects = digits(run, np.flatnonzero(usable & population_level(run.fit)).tolist())
-    means = [each["mean"].mcse for each in effects]
-    ends = [each[end].mcse for each in effects for end in ("q2.5", "q97.5")]
-    if effects and np.isfinite(means + ends).all():
-        return (
-            f"Among the population-level effects, the largest {opening} "
-            f"{two_digits(max(means))}, and that of an end of a 95% interval "
-            f"{two_digits(max(ends))}."
-        )
-    mcse, sd = (run.column(name)[usable] for name in ("mcse_mean", "sd"))
-    if np.isnan(mcse).all():
+def _verdict(findings: Findings, voice: Voice) -> str:
+    run = findings.run
+    if findings.verdict == "unusable":
+        titles = [each.advice.title for each in explain(findings, voice).problems]
+        faults = "; ".join(title[0].lower() + title[1:] for title in titles)
+        return f"The run did not pass our checks, and should not be relied on: {faults}"
+    if findings.verdict == "usable":
+        caveats = [
+            CAVEATS[each.kind].format(quantities(len(each.parameters)))
+            for each in findings.problems
+        ]
+        sentence = f"We judged the run usable, although {listed(caveats)}"
+    else:
+        sentence = f"{'The other' if findings.unchecked else 'These'} checks found no "
+        sentence += "problem"
+        if (run.rhat > RHAT_LIMIT).any():
+            sentence += " (among so many quantities, chance gives such an R-hat)"
+    return sentence + _precision(run)
+
+
+def _precision(run: Measurements) -> str:
+    """State the largest MCSE of an effect's mean, beside its posterior SD."""
+    model = run.fit.model
+    sound = model.effects & (run.finite & ~run.constant & ~run.heavy)[: len(run.table)]
+    shares = (run.column("mcse_mean") / run.column("sd"))[sound]
+    if np.isnan(shares).all():
         return ""
-    return f"The largest {opening} {np.nanmax(mcse / sd):.1%} of its posterior SD."
+    of = "an effect's mean" if model.known else "a mean"
+    return (
+        f"; the largest Monte Carlo standard error of {of} was "
+        f"{np.nanmax(shares):.1%} of its SD"
+    )

@@ -1,29 +1,108 @@
-"""A row for each of several fits."""
+"""Several fits side by side: a row for each, and whether like runs agree."""
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+from zlib import crc32
 
-from ..checks.verdict import Verdict
-from .blocks import Cell, Table
-from .outline import DIAGNOSTICS, found, worst_cells
+from ..checks.findings import Findings
+from .outline import (
+    DIAGNOSTICS,
+    VERDICTS,
+    Block,
+    Paragraph,
+    Table,
+    reported,
+    worst_cells,
+)
+from .wording import some_of
 
-HEAD = [Cell(name) for name in ("fit", *DIAGNOSTICS, "verdict")]
-
-
-def row(name: str, verdict: Verdict | str) -> list[Cell]:
-    """Sum up a fit under the columns of `HEAD`, or as unread if given the reason."""
-    if isinstance(verdict, str):
-        return [Cell(name), *[Cell("")] * len(DIAGNOSTICS), Cell("not read")]
-    if verdict.causes:
-        remark = f"({verdict.causes[0].kind.replace('_', ' ')})"
-    elif verdict.unchecked and not verdict.problems:
-        remark = "(not fully checked)"
-    else:
-        remark = ""
-    words = found(verdict) + ("" if verdict.problems else " found")
-    return [Cell(name), *worst_cells(verdict.run), Cell(words, remark)]
+# Two runs disagree if a mean differs by this many standard errors. MCSEs are estimates
+# too, and many means are compared, so the usual two would often be chance.
+APART = 5
 
 
-def overview(rows: Sequence[Sequence[Cell]]) -> Table:
-    """Make a table with each verdict beside its name, where a phone will show it."""
-    head, *body = ([name, verdict, *rest] for name, *rest, verdict in [HEAD, *rows])
-    return Table([cell.text for cell in head], body)
+class Row(NamedTuple):
+    """What is kept of a fit for the overview. JSON can hold all of it.
+
+    Like runs have the same `signature`, which is made of their program and the names
+    of their quantities. `means` has the mean and MCSE of each that a paper reports.
+    """
+
+    name: str
+    cells: Sequence[str] = ("not read", "", "", "")
+    signature: int | None = None
+    formula: str | None = None
+    means: dict[str, Sequence[float]] = {}
+
+
+def row_of(name: str, findings: Findings) -> Row:
+    """Sum up a fit."""
+    run, record = findings.run, findings.run.fit.record
+    remarks = ["prior alone"] if record.prior_only else []
+    if findings.problems:
+        remarks.append((findings.causes or findings.problems)[0].kind.replace("_", " "))
+    elif findings.unchecked:
+        remarks.append("not fully checked")
+    verdict = VERDICTS[findings.verdict] + (f" ({', '.join(remarks)})" * bool(remarks))
+
+    mean, mcse = run.column("mean").tolist(), run.column("mcse_mean").tolist()
+    means: dict[str, Sequence[float]] = {
+        run.fit.model.numbered[run.labels[row]]: (mean[row], mcse[row])
+        for row in reported(run)
+        if mcse[row] > 0 and not run.heavy[row]
+    }
+    names = (record.program, record.prior_only, sorted(run.fit.labels))
+    signature = crc32(ascii(names).encode())
+    return Row(name, [verdict, *worst_cells(run)], signature, record.formula, means)
+
+
+def overview(rows: Sequence[Row]) -> Iterator[Block]:
+    """Yield a table of the verdicts, and what there is to say of like runs."""
+    yield Table(["fit", "verdict", *DIAGNOSTICS], [[x.name, *x.cells] for x in rows])
+    for remark in dict.fromkeys(like_runs(rows).values()):
+        yield Paragraph(remark)
+
+
+def like_runs(rows: Sequence[Row]) -> dict[int, str]:
+    """Give a remark for the place of each row that has the quantities of another."""
+    places = defaultdict(list)
+    for place, row in enumerate(rows):
+        if row.signature is not None:
+            places[row.signature].append(place)
+    remarks = {}
+    for alike in places.values():
+        if alike[1:]:
+            remarks |= dict.fromkeys(alike, _compared([rows[i] for i in alike]))
+    return remarks
+
+
+def _compared(rows: list[Row]) -> str:
+    opening = (
+        f"{some_of([row.name for row in rows])} have the same quantities, but were "
+        "kept apart and judged as separate analyses."
+    )
+    pairs = [(a, b) for a, b in combinations(rows, 2) if a.formula == b.formula]
+    if not pairs:
+        return f"{opening} Their formulas differ."
+    gaps = [
+        (abs(mean - b.means[name][0]) / math.hypot(mcse, b.means[name][1]), name, a, b)
+        for a, b in pairs
+        for name, (mean, mcse) in a.means.items()
+        if name in b.means
+    ]
+    if not gaps:
+        return f"{opening} Their means could not be compared."
+    gap, name, a, b = max(gaps, key=lambda each: each[0])
+    if gap <= APART:
+        whose = "Their means"
+        if len({row.formula for row in rows}) > 1:
+            whose = "Where their formulas are the same, their means"
+        return f"{opening} {whose} agree, within Monte Carlo error."
+    return (
+        f"{opening} They disagree: the means of {name} in {a.name} and {b.name} are "
+        f"{gap:,.0f} Monte Carlo standard errors apart. If the model, the priors and "
+        "the data were the same, do not trust either, whatever its own verdict."
+    )

@@ -1,27 +1,36 @@
 """The result of an audit, as a notebook or a script holds it."""
 
+import math
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mcmc_helpers._checks import whole_number
 from mcmc_helpers.estimators.summary import COLUMNS
 
-from ..batch import Source
 from ..checks.digits import ESTIMATES, digits
-from ..checks.verdict import Verdict
-from .choosing import effects_first, worst_rows
-from .methods import methods_paragraph
-from .outline import outline
-from .panels import of_worst
+from ..checks.findings import Findings
+from . import methods
+from .explanation import Voice, explain
+from .outline import in_reading_order, most_suspect, outline, reported, trace
 from .text import as_text
+from .worst import worst
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
 HEAVY = "The tail is too heavy for a reliable mean, so report the median."
+# The keys of the JSON for the worst value of each diagnostic.
+EXTREMES = {
+    "max_rhat": "rhat",
+    "min_ess_bulk": "ess_bulk",
+    "min_ess_tail": "ess_tail",
+    "min_ebfmi": "ebfmi",
+    "divergences": "divergences",
+    "tree_depth_hits": "tree_depth",
+}
 
 
 class Report:
@@ -29,6 +38,9 @@ class Report:
 
     Attributes
     ----------
+    verdict
+        ``"passed"`` if no problem was found; ``"usable"`` if there was one, but the
+        effects can be reported as the report says; or else ``"unusable"``.
     problems
         Why the run did not pass, in the order in which to mend them.
     causes
@@ -36,95 +48,150 @@ class Report:
         ``parameters``, its ``evidence``, a ``remedy`` and the ``code`` to type. There
         are none if the run passed, or if the evidence is unclear.
     notes
-        What was not assessed, or was assessed in another way.
+        What is worth knowing but is no problem, such as what was not assessed.
     """
 
-    def __init__(self, verdict: Verdict):
-        self._verdict = verdict
-        self.verdict = verdict.verdict
-        self.problems = verdict.problems
-        self.causes = verdict.causes
-        self.notes = verdict.notes
+    def __init__(self, findings: Findings):
+        self._findings, said = findings, explain(findings)
+        self.verdict = findings.verdict
+        self.problems, self.causes, self.notes = said.problems, said.causes, said.notes
 
     @property
     def passed(self) -> bool:
         """Whether the run could be checked, and no problem was found."""
-        return not self.problems
+        return self.verdict == "passed"
 
     @cached_property
     def table(self) -> "DataFrame":
         """The `summary` of every quantity."""
         import pandas as pd
 
-        run = self._verdict.run
+        run = self._findings.run
         return pd.DataFrame(run.table, run.fit.labels, list(COLUMNS))
 
     @cached_property
     def digits(self) -> "DataFrame":
-        """What to report of each quantity, the population-level effects first.
+        """What to report of each quantity, your own and the effects first.
 
-        Each of ``mean``, ``median``, ``q2.5``, ``q97.5`` and ``p_positive`` comes
-        with its MCSE, as in ``mcse_mean``, and as text, as in ``text_mean``. The text
-        is rounded so that twice the MCSE is at most one unit of its last digit. It is
-        empty where the run supports no digit, and ``note`` says if a tail is to blame.
-        An MCSE cannot allow for a bias, so mend the run's problems first.
+        Each of ``mean``, ``sd``, ``median``, ``q2.5``, ``q97.5`` and ``p_positive``
+        comes with its MCSE, as in ``mcse_mean``, and as text, as in ``text_mean``. A
+        row has one precision: the coarsest at which rounding cannot move the mean by
+        more than twice its MCSE. A text is empty where the run supports no digit, and
+        ``note`` says if a tail is to blame. An MCSE cannot allow for a bias, so mend
+        the run's problems first.
         """
         import pandas as pd
 
-        run = self._verdict.run
-        rows = digits(run)
-        columns = {
-            f"{prefix}{name}": [row[name][place] for row in rows]
-            for place, prefix in enumerate(("", "mcse_", "text_"))
-            for name in ESTIMATES
-        }
-        columns["note"] = [HEAVY if heavy else "" for heavy in run.heavy[: len(rows)]]
-        return pd.DataFrame(columns, run.fit.labels).iloc[effects_first(run)]
+        columns = digit_columns(self._findings)
+        labels = columns.pop("quantity")
+        return pd.DataFrame(columns, labels)
 
     def methods_paragraph(self) -> str:
         """Write the sentences for a paper, with the run's problems if it has any."""
-        return methods_paragraph(self._verdict)
+        return methods.paragraph(self._findings, Voice())
 
     def plot(self, most: int = 3) -> "Figure":
         """Draw trace and rank plots of the `most` worst quantities."""
         import matplotlib.pyplot as plt
 
-        from .figure import draw
+        from mcmc_helpers.plots import plot_ranks, plot_trace
+        from mcmc_helpers.style import TARGET, as_text
 
-        rows = worst_rows(self._verdict, whole_number("most", most, 1))
+        rows = most_suspect(self._findings, whole_number("most", most, 1))
         if not rows:
-            raise ValueError("No quantity has only finite draws, so none is plotted.")
-        figure = plt.figure()
-        draw(figure, of_worst(self._verdict.run, rows))
+            raise ValueError(
+                "No quantity has finite draws that vary, so none is drawn."
+            )
+        figure = plt.figure(figsize=(7, 0.6 + 1.8 * len(rows)), layout="constrained")
+        axes = figure.subplots(len(rows), 2, squeeze=False, width_ratios=[3, 2])
+        for row, (first, second) in zip(rows, axes, strict=True):
+            each = trace(self._findings.run, row)
+            plot_trace(each.draws, name="", ax=first)
+            first.set_title(as_text(each.name), loc="left")
+            plot_ranks(each.compared, ax=second)
+            if each.divergent is not None and each.divergent.any():
+                steps, values = each.divergent.nonzero()[1], each.draws[each.divergent]
+                first.plot(steps + 1, values, "v", color=TARGET, mec="white")
+                first.set_title("▼ divergent", loc="right")
         return figure
 
-    def to_html(self, path: str | os.PathLike[str], book: str | None = None) -> None:
+    def to_html(self, path: str | os.PathLike[str], book: str | None = None) -> str:
         """Save the report, its plots, digits and paragraph as one printable file.
 
-        The file holds no data and no folder's name, and group-level effects are
-        numbered in place of their speakers' or words' names. It replaces nothing but
-        another web page. Chapters are links if `book` gives the site's address.
+        The file holds no data and no folder's name, and speakers, words and other
+        levels are numbered. The sentence that is returned says which words from the
+        data remain. It replaces nothing but another web page. Chapters are links if
+        `book` gives the site's address.
         """
-        from .supplement import check_target, save, section, supplement
+        from ..batch import Audit, save_supplement
+        from .supplement import check_target
 
-        record, target = self._verdict.run.fit.record, Path(path).expanduser()
+        record, target = self._findings.run.fit.record, Path(path).expanduser()
         check_target(target, [str(target.parent / file) for file in record.files])
-        source = Source(record.files, record.name)
-        save(target, supplement([section(source, self._verdict, book)]))
+        audit = Audit(record.files, record.name, self._findings)
+        return save_supplement([audit], target, book)
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
-        return as_text(outline(self._verdict))
+        return as_text(outline(self._findings, Voice()))
 
     def _repr_html_(self) -> str:
         from .html import as_html, stylesheet, to_notebooks
 
-        report = as_html(outline(self._verdict), to_notebooks)
+        report = as_html(outline(self._findings, Voice()), to_notebooks)
         return f"<style>{stylesheet()}</style>\n{report}"
 
-    def _repr_markdown_(self) -> str:
-        from .markdown import as_markdown
 
-        return as_markdown(outline(self._verdict))
+def digit_columns(findings: Findings) -> dict[str, list[Any]]:
+    """Give the columns of `Report.digits`, and its labels under "quantity"."""
+    run = findings.run
+    order, found = in_reading_order(run), digits(run)
+    columns: dict[str, list[Any]] = {"quantity": [run.labels[row] for row in order]}
+    for place, prefix in enumerate(("", "mcse_", "text_")):
+        for name in ESTIMATES:
+            columns[prefix + name] = [found[row][name][place] for row in order]
+    return columns | {"note": [HEAVY if run.heavy[row] else "" for row in order]}
+
+
+def as_data(findings: Findings, voice: Voice) -> dict[str, Any]:
+    """Give only what strict JSON can hold: what is undefined or infinite is None."""
+    run, said = findings.run, explain(findings, voice)
+    values = {kind: diagnostic.value for kind, diagnostic in worst(run).items()}
+    rows = reported(run)
+
+    def fields(finding: Any, *names: str) -> dict[str, Any]:
+        named = {name: getattr(finding, name) for name in ("kind", *names)}
+        advice = {key: getattr(finding, key) for key in ("remedy", "code", "section")}
+        return named | {"parameters": list(finding.parameters)} | advice
+
+    return {
+        "verdict": findings.verdict,
+        "passed": findings.verdict == "passed",
+        "chains": run.fit.shape[0],
+        "draws": run.fit.shape[1],
+        "quantities": len(run.fit.labels),
+        "imputations": run.fit.record.imputations,
+        **{key: _number(values.get(kind, math.nan)) for key, kind in EXTREMES.items()},
+        "unchecked": findings.unchecked,
+        "problems": [
+            fields(each, "seen") | {"marginal": bool(each.marginal)}
+            for each in said.problems
+        ],
+        "causes": [fields(each, "evidence") for each in said.causes],
+        "effects_reached": findings.reached,
+        "notes": said.outlook + said.notes,
+        "digits": {
+            run.labels[row]: {
+                name: {"value": _number(value), "mcse": _number(mcse), "text": text}
+                for name, (value, mcse, text) in estimates.items()
+            }
+            for row, estimates in zip(rows, digits(run, rows), strict=True)
+        },
+        "methods": methods.paragraph(findings, voice),
+    }
+
+
+def _number(value: float) -> float | None:
+    return value if math.isfinite(value) else None

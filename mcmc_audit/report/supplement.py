@@ -5,14 +5,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..batch import Source
-from ..checks.verdict import Verdict
-from .anonymity import anonymous
-from .blocks import BOOK, Cell, Paragraph, on_site
+from ..fit import Fit
+from .explanation import Voice
 from .html import as_html, plain, stylesheet
-from .outline import outline
-from .overview import overview, row
+from .outline import Block
+from .overview import Row, overview
+from .text import on_site
+from .wording import printable, some_of
 
+BOOK = "Markov Chain Monte Carlo for Linguists"
+MOST_LEVELS = 12
 DOCUMENT = """\
 <!doctype html>
 <html lang="en">
@@ -28,7 +30,8 @@ DOCUMENT = """\
 <h1>Checks of the MCMC sampling</h1>
 {body}
 </main>
-<footer><p>Made by the audit of the book <cite>{book}</cite>, whose chapters are cited
+<footer>
+{words}<p>Made by the audit of the book <cite>{book}</cite>, whose chapters are cited
 above. ESS is effective sample size, MCSE is Monte Carlo standard error, and E-BFMI is
 the estimated Bayesian fraction of missing information.</p></footer>
 </body>
@@ -37,33 +40,64 @@ the estimated Bayesian fraction of missing information.</p></footer>
 
 
 class Section(NamedTuple):
-    """All that a supplement keeps of a fit: its row in the overview, and its report."""
+    """All that a supplement keeps of a fit. JSON can hold it.
 
-    row: list[Cell]
+    `words` has the levels that were not numbered, by the name of their factor.
+    """
+
+    row: Row
     html: str
+    words: dict[str, Sequence[str]] = {}
 
 
-def section(source: Source, verdict: Verdict | str, book: str | None = None) -> Section:
-    """Write the section for a fit, given its verdict or the reason why it has none."""
-    name = str(source.without_folders())
-    address = on_site(book)
-    if isinstance(verdict, str):
-        # The reason is left out, since it may quote the file or its folder.
-        html = as_html([Paragraph("This could not be read.", role="failed")], address)
-    else:
-        html = as_html(outline(verdict, full=True), address)
-        html = anonymous(html, verdict.run.fit)
-    html = f'<section class="fit"><h2>{plain(name)}</h2>\n{html}</section>'
-    return Section(row(name, verdict), html)
+def numbering(fit: Fit) -> Voice:
+    """Return the voice that numbers every level but those of the design."""
+    model = fit.model
+
+    def label(name: str) -> str:
+        if name not in model.rows:  # the log density, or a variable that holds text
+            return name.partition("[")[0]
+        numbered = model.numbered[name]
+        return name if numbered == model[name].shown else numbered
+
+    return Voice(label=label, level=model.numbered_level, files=fit.record.files)
 
 
-def supplement(sections: Sequence[Section]) -> str:
+def section_html(name: str, blocks: Iterable[Block], book: str | None) -> str:
+    html = as_html(blocks, on_site(book))
+    return f'<section class="fit"><h2>{plain(name)}</h2>\n{html}</section>'
+
+
+def document(sections: Sequence[Section], numbered: bool, title: str = BOOK) -> str:
+    """Join the sections in a web page, which says so if their levels are `numbered`."""
     parts = [each.html for each in sections]
     if len(sections) > 1:
-        table = overview([each.row for each in sections])
-        parts.insert(0, as_html([table], on_site(None)))
-    style = stylesheet("document.css") + stylesheet()
-    return DOCUMENT.format(style=style, body="\n".join(parts), book=BOOK)
+        rows = [each.row for each in sections]
+        parts.insert(0, as_html(overview(rows), on_site(None)))
+    return DOCUMENT.format(
+        style=stylesheet("document.css") + stylesheet(),
+        body="\n".join(parts),
+        words=f"<p>{plain(remaining_words(sections))}</p>\n" if numbered else "",
+        book=plain(title),
+    )
+
+
+def remaining_words(sections: Sequence[Section]) -> str:
+    """Say which words from the data a supplement still holds."""
+    factors = dict.fromkeys(
+        f"{factor} ({some_of(levels, MOST_LEVELS)})"
+        for section in sections
+        for factor, levels in section.words.items()
+    )
+    sentence = (
+        "In the supplement, speakers, words and other levels are numbered. It does "
+        "show the names of files, variables and parameters, and the formula"
+    )
+    if factors:
+        sentence += f". From the data, it may show the levels of: {'; '.join(factors)}"
+    else:
+        sentence += ", with any level that a coefficient is named after"
+    return printable(f"{sentence}.")
 
 
 def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
@@ -81,9 +115,9 @@ def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
         )
 
 
-def save(path: Path, document: str) -> None:
+def save(path: Path, html: str) -> None:
     """Write the whole document or, if the disk is full, leave the old one as it was."""
-    data = document.encode("utf-8", errors="replace")
+    data = html.encode("utf-8", errors="replace")
     if path.exists() and not path.is_file():  # a pipe, say
         path.write_bytes(data)
         return

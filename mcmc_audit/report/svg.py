@@ -4,18 +4,23 @@ The data are drawn in a square that stretches to any width, while text is placed
 percentages and keeps its size. So one plot serves both a phone and a printed page.
 """
 
+import math
+from collections.abc import Sequence
 from html import escape
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mcmc_helpers._checks import Array
+from mcmc_helpers.estimators.acf import acf
+from mcmc_helpers.estimators.ranks import rank_histogram
 from mcmc_helpers.style import CHAINS, MUTED, TARGET
 
-from .axis import Axis
-from .panels import Panel, Plot
-from .wording import listed
+from .explanation import Picture
+from .outline import Trace, Traces
+from .wording import listed, printable
 
-SIDE = 1000
+SIDE, BINS, LAGS = 1000, 10, 40
 # A screen could show no more than these, and they keep a supplement small.
 MOST_POINTS, MOST_MARKS, MOST_CHAINS = 4000, 100, 50
 UNSCALED = 'vector-effect="non-scaling-stroke"'
@@ -23,13 +28,116 @@ TRIANGLE = f'<path d="M-5-4H5L0 5z" fill="{TARGET}" stroke="white"/>'
 KINDS = {"lines": "Lines", "points": "Points", "bars": "Bars"}
 
 
-def figure(plot: Plot) -> str:
-    rows = "".join(
-        f'<div class="panels">{"".join(map(_panel, row))}</div>' for row in plot.rows
+class Panel(NamedTuple):
+    """The (chain, point) values `y`, which the title names, against `x`.
+
+    The points that are `marked` were divergent, and `level` is where a healthy run
+    would lie.
+    """
+
+    kind: Literal["lines", "points", "bars"]
+    title: str
+    x_label: str
+    x: Array
+    y: Array
+    marked: np.ndarray | None = None
+    level: float | None = None
+
+
+class Axis:
+    """The range of some finite `values`, with a `margin` as a share of it.
+
+    Attributes
+    ----------
+    ticks
+        Short labels, by their places between 0 and 1.
+    note
+        What was done to the values to keep the labels short, if anything.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> Axis(np.array([0.0, 200.0])).ticks
+    {0.0: '0', 0.25: '50', 0.5: '100', 0.75: '150', 1.0: '200'}
+    >>> Axis(1e9 + np.array([0.0, 1.0])).note
+    ' (minus 1000000000)'
+    """
+
+    def __init__(self, values: Array, margin: float = 0, least_step: float = 0):
+        low, high = float(values.min()), float(values.max())
+        self._offset, self._unit, changes = 0.0, 1.0, []
+        if 0 < high - low < abs(low) / 1e4:
+            self._offset = round(low, -math.floor(math.log10(high - low)))
+            changes.append(f"minus {self._offset:.15g}")
+        size = max(abs(low - self._offset), abs(high - self._offset))
+        if size and not 1e-3 < size < 1e6:
+            self._unit = 10.0 ** max(math.floor(math.log10(size)), -300)
+            changes.append(f"in units of {self._unit:g}")
+        self.note = f" ({', '.join(changes)})" if changes else ""
+
+        low, high = ((end - self._offset) / self._unit for end in (low, high))
+        room = (high - low) * margin if high > low else max(abs(low) / 10, 1)
+        self._low, self._span = low - room, high - low + 2 * room
+        rough = max(self._span / 5, least_step)
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = min(k * power for k in (1, 2, 5, 10) if k * power >= rough)
+        marks = range(math.ceil(self._low / step), math.floor((high + room) / step) + 1)
+        self.ticks = {
+            (k * step - self._low) / self._span: f"{k * step:z.7g}" for k in marks
+        }
+
+    def place(self, values: Array) -> Array:
+        """Return how far along the axis each value lies, from 0 to 1."""
+        return ((values - self._offset) / self._unit - self._low) / self._span
+
+
+def figure(block: Picture | Traces) -> str:
+    """Draw the evidence for a cause, or the chains of some quantities."""
+    if isinstance(block, Picture):
+        caption, title, y, x_label, x, marked = block
+        if x is None:
+            return _figure(caption, [[_lines(Trace(title, y, marked), x_label)]])
+        return _figure(caption, [[Panel("points", title, x_label, x, y, marked)]])
+    caption = (
+        "In a healthy run the traces overlap, and each chain's ranks lie level with "
+        "the dashed line."
+    )
+    if not block.autocorrelation:
+        rows = [[_lines(trace), _ranks(trace)] for trace in block.traces]
+        return _figure(f"The quantities that most need a look. {caption}", rows)
+    rows = []
+    for trace in block.traces:
+        rows += [[_lines(trace)], [_ranks(trace), _autocorrelation(trace)]]
+    return _figure(f"{caption} Its autocorrelation soon falls to zero.", rows)
+
+
+def _lines(trace: Trace, x_label: str = "draw") -> Panel:
+    steps = np.broadcast_to(np.arange(1.0, trace.draws.shape[1] + 1), trace.draws.shape)
+    return Panel("lines", trace.name, x_label, steps, trace.draws, trace.divergent)
+
+
+def _ranks(trace: Trace) -> Panel:
+    x = trace.compared
+    across = "chain" if len(x) == len(trace.draws) else "half of the chain"
+    # Each chain's histogram stands around its number, with a gap before the next.
+    places = np.arange(1, len(x) + 1)[:, None] + np.linspace(-0.38, 0.38, BINS)
+    counts = rank_histogram(x, BINS).astype(float)
+    return Panel("bars", "its ranks", across, places, counts, level=x.shape[1] / BINS)
+
+
+def _autocorrelation(trace: Trace) -> Panel:
+    rho = acf(trace.draws, min(LAGS, trace.draws.shape[1] - 1))
+    lags = np.broadcast_to(np.arange(rho.shape[1], dtype=float), rho.shape)
+    return Panel("lines", "autocorrelation", "lag", lags, rho, level=0)
+
+
+def _figure(caption: str, rows: Sequence[Sequence[Panel]]) -> str:
+    panels = "".join(
+        f'<div class="panels">{"".join(map(_panel, row))}</div>' for row in rows
     )
     return (
-        f'<figure><div class="plot">{rows}{_key(plot.rows[0][0])}</div>'
-        f'<figcaption class="caption-text">{escape(plot.caption)}</figcaption></figure>'
+        f'<figure><div class="plot">{panels}{_key(rows[0][0])}</div>'
+        f'<figcaption class="caption-text">{escape(caption)}</figcaption></figure>'
     )
 
 
@@ -63,7 +171,8 @@ def _panel(panel: Panel) -> str:
             f'<svg class="mark" x="{a:.1%}" y="{b:.1%}">{TRIANGLE}</svg>'
             for a, b in marks[_evenly(len(marks), MOST_MARKS)]
         )
-    title, x_label = escape(panel.title + up.note), escape(panel.x_label + across.note)
+    title = escape(printable(panel.title) + up.note)
+    x_label = escape(printable(panel.x_label) + across.note)
     alt = f"{KINDS[panel.kind]} in a colour for each chain: {title} against {x_label}"
     return (
         f'<div class="panel {panel.kind}"><div class="name">{title}</div>'

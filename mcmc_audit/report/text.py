@@ -1,13 +1,17 @@
 """A report as plain text, for a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import fill, indent
 from unicodedata import combining, east_asian_width
 
-from .blocks import Address, Block, Code, Heading, Paragraph, Table, cited, on_site
+from .explanation import Link
+from .outline import Block, Code, Heading, Headline, Paragraph, Table
 from .wording import printable
 
 WIDTH = 79
+
+# Where a section of the book can be reached from this report, if it can.
+type Address = Callable[[Link], str | None]
 
 
 def as_text(blocks: Iterable[Block], book: str | None = None) -> str:
@@ -16,33 +20,14 @@ def as_text(blocks: Iterable[Block], book: str | None = None) -> str:
     return "\n\n".join(filter(None, (_block(block, address) for block in blocks)))
 
 
-def table(block: Table) -> str:
-    rows = [list(block.head)]
-    rows += [[printable(" ".join(cell).strip()) for cell in row] for row in block.rows]
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    # A long name takes a line to itself, so that the numbers stay in their columns.
-    widths[0] = min(widths[0], max(WIDTH - sum(w + 2 for w in widths[1:]), 8))
-    lines = []
-    for first, *rest in rows:
-        if width(first) > widths[0]:
-            lines.append(first)
-            first = ""
-        lines.append(aligned([first, *rest], widths))
-    return "\n".join(lines)
+def cited(link: Link) -> str:
+    return f'chapter {link.number}, "{link.section}"'
 
 
-def aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
-    padded = (c + " " * (w - width(c)) for c, w in zip(cells, widths, strict=True))
-    return "  ".join(padded).rstrip()
-
-
-def width(text: str) -> int:
-    """Count a terminal's columns: two for a Chinese character, none for an accent.
-
-    >>> width("b_tone"), width("b_声调")
-    (6, 6)
-    """
-    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
+def on_site(book: str | None) -> Address:
+    """Link to the site at the address `book`, or nowhere if there is none."""
+    root = (book or "").removesuffix("index.html").rstrip("/")
+    return lambda link: f"{root}/{link.address}" if root else None
 
 
 def code(block: Code) -> str:
@@ -51,11 +36,11 @@ def code(block: Code) -> str:
 
 def _block(block: Block, address: Address) -> str:
     match block:
+        case Headline():
+            return block.text  # never wrapped, so that the first line is all of it
         case Heading():
             title = printable(block.text)
-            return f"{title}\n{'-' * min(width(title), WIDTH)}"
-        case Paragraph(role="passed" | "failed"):
-            return block.text  # never wrapped, so that the first line is all of it
+            return f"{title}\n{'-' * min(_width(title), WIDTH)}"
         case Paragraph(text, lead, link):
             words = f"{lead} {text}".strip()
             if link:
@@ -67,5 +52,34 @@ def _block(block: Block, address: Address) -> str:
         case Code():
             return indent(code(block), "    ")
         case Table():
-            return table(block)
+            return _table(block)
     return ""
+
+
+def _table(block: Table) -> str:
+    rows = [list(map(printable, row)) for row in (block.head, *block.rows)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    # A long name takes a line to itself, so that the numbers stay in their columns.
+    room = max(WIDTH - sum(w + 2 for w in widths[1:]), 40)
+    widths[0] = min(widths[0], room)
+    lines = []
+    for first, *rest in rows:
+        if _width(first) > widths[0]:
+            lines.append(first)
+            first = ""
+        lines.append(_aligned([first, *rest], widths))
+    return "\n".join(lines)
+
+
+def _aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
+    padded = (c + " " * (w - _width(c)) for c, w in zip(cells, widths, strict=True))
+    return "  ".join(padded).rstrip()
+
+
+def _width(text: str) -> int:
+    """Count a terminal's columns: two for a Chinese character, none for an accent.
+
+    >>> _width("b_tone"), _width("b_声调")
+    (6, 6)
+    """
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from contents import ROOT
-from markdown_it import MarkdownIt
 
 import mcmc_helpers as mh
+from mcmc_audit.batch import Audit
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.readers import as_fit
+from mcmc_audit.report.outline import Table
 
 DATA = ROOT / "book" / "data"
 
@@ -50,7 +51,7 @@ def recorded(draws, **record):
 def test_a_pass_says_in_its_first_line_what_was_not_checked(x):
     report = mh.audit({"x": x})
     first = str(report).splitlines()[0]
-    assert first.startswith("No problem found in 4 chains of 1,000 draws")
+    assert first.startswith("Passed: No problem found in 4 chains of 1,000 draws")
     assert "not checked" in first and "divergences" in first
     assert page(report).p.text == first
     assert re.search(r"not check\w* divergences", report.methods_paragraph())
@@ -104,18 +105,79 @@ def test_the_methods_of_a_brms_fit_give_its_settings():
     assert re.search(r"brms \d[\d.]+ \(rstan \d", text)
     for fact in ("4 chains", "1,000 warmup", "thinning", "adapt_delta = 0.8"):
         assert fact in text
-    largest = report.table.loc[["b_Intercept", "b_aspirated"], "mcse_mean"].max()
-    assert f"{largest:#.2g}" in text
+    effects = report.table.loc[["b_Intercept", "b_aspirated"]]
+    assert f"{(effects['mcse_mean'] / effects['sd']).max():.1%}" in text
+
+
+@pytest.mark.parametrize("name", ["brms_speakers.rds", "brms_vot.rds"])
+def test_the_methods_are_four_sentences_with_the_family_and_the_priors(name):
+    text = mh.audit(mh.read_draws(DATA / name)).methods_paragraph()
+    assert len(re.split(r"\. (?=[A-Z])", text)) == 4 and "lognormal family" in text
+    assert "flat on the coefficient;" in text
+    assert "student_t(3, 0, 2.5) on the group-level SD and sigma" in text
+
+
+def test_the_methods_give_each_runs_settings_if_they_differ(x):
+    same = recorded(x, warmup=500, thin=10).methods_paragraph()
+    assert "500 warmup iterations per chain, keeping one draw in 10." in same
+    text = recorded(x[:2], warmups=(500, 3000), thins=(10, 20)).methods_paragraph()
+    assert "500 and 3,000 warmup" in text and "one draw in 10 and 20" in text
+
+
+def test_a_fit_of_the_prior_alone_is_called_that(x):
+    report = recorded(x, prior_only=True, program="brms")
+    assert "prior alone" in str(report).splitlines()[0]
+    text = report.methods_paragraph()
+    assert "prior alone" in text and "fitted" not in text
+
+
+@pytest.mark.parametrize(
+    ("verdict", "opening", "conclusion"),
+    [
+        ("passed", "Passed", "found no problem"),
+        ("usable", "Usable", "judged the run usable"),
+        ("unusable", "Not usable", "did not pass"),
+    ],
+)
+def test_every_form_gives_the_same_verdict(x, verdict, opening, conclusion):
+    draws = {"passed": x, "usable": 1 / x, "unusable": apart(x, 2)}[verdict]
+    audit = Audit(["fit.nc"], findings=judge(as_fit(draws)))
+    report = mh.Report(audit.findings)
+    assert report.verdict == audit.data()["verdict"] == verdict
+    assert report.passed == audit.data()["passed"] == (verdict == "passed")
+    assert str(report).startswith(opening) and page(report).p.text.startswith(opening)
+    assert audit.row().cells[0].startswith(opening.lower())
+    assert conclusion in report.methods_paragraph()
+    assert ("did not pass" in audit.paragraph()) == (verdict == "unusable")
+    assert ("97.5%" in str(report)) == (verdict != "unusable")
+
+
+def test_the_table_has_what_a_paper_reports_under_the_names_of_its_summary(rng):
+    names = ["b_Intercept[1]", "b_Intercept[2]", "b_x", "b_disc_x", "bs_sz_1"]
+    names += ["s_sz_1[1]", "sd_id__Intercept", "r_id[1,Intercept]", "lprior"]
+    draws = dict(zip(names, rng.normal(size=(9, 4, 1000)), strict=True))
+    fit = as_fit(draws).with_own({"ms": rng.normal(size=(4, 1000))})
+    fit = replace(fit, record=replace(fit.record, program="brms"))
+    blocks = Audit([], findings=judge(fit)).blocks(full=True)
+    (table,) = (block for block in blocks if isinstance(block, Table))
+    assert table.head == ["quantity", "mean", "SD", "2.5%", "97.5%", "P(>0)", "MCSE"]
+    assert [row[0] for row in table.rows] == [
+        *("ms", "x", "disc_x", "Intercept[1]", "Intercept[2]", "id: sd(Intercept)")
+    ]
 
 
 def test_the_methods_list_no_quantity_by_name(divergent):
     text = divergent.methods_paragraph()
-    assert not any(name in text for name in divergent.table.index)
+    assert not any(name in text for name in divergent.table.index if "_" in name)
 
 
 @pytest.mark.parametrize(
     ("flag", "said"),
-    [(0, "no divergent"), (1, "4,000 were divergent"), (np.nan, "not check")],
+    [
+        (0, "no divergent"),
+        (1, "4,000 transitions were divergent"),
+        (np.nan, "not check"),
+    ],
 )
 def test_the_methods_deny_divergences_only_on_a_clean_record(x, flag, said):
     text = mh.audit({"x": x, "divergent__": np.full(x.shape, flag)}).methods_paragraph()
@@ -126,16 +188,16 @@ def test_the_methods_deny_divergences_only_on_a_clean_record(x, flag, said):
 def test_the_methods_state_every_problem(x):
     report = mh.audit({"x": apart(x, 2), "lp__": x, "energy__": x.cumsum(axis=1)})
     assert len(report.problems) >= 4
-    assert all(p.seen in report.methods_paragraph() for p in report.problems)
+    text = report.methods_paragraph().lower()
+    assert all(problem.advice.title.lower() in text for problem in report.problems)
 
 
-def test_a_marginal_excess_is_worded_as_marginal(rng):
+def test_a_borderline_excess_is_worded_as_that(rng):
     draws = apart(rng.normal(size=(4, 2000)), 0.36)
     assert 1.01 < mh.rhat(draws) < 1.02
     report = mh.audit(draws)
-    assert "marginal" in str(report).splitlines()[0]
-    assert "marginal" in report.methods_paragraph() and not report.passed
-    assert "marginal" not in words(mh.audit(apart(draws, 2)))
+    assert report.verdict == "usable" and "just above" in report.methods_paragraph()
+    assert "just above" not in mh.audit(apart(draws, 2)).methods_paragraph()
 
 
 def test_imputations_get_a_row_each(x):
@@ -149,9 +211,7 @@ def test_imputations_get_a_row_each(x):
 @pytest.mark.parametrize("name", ["<b>vot</b>", r"$\nope_$", '_a"&', "*[a](b)*"])
 def test_names_stay_text(x, name):
     report = mh.audit({name: apart(x, 2), f"{name}1": x**0, "divergent__": x > 2})
-    markdown = MarkdownIt().render(report._repr_markdown_())
-    for shown in (page(report), BeautifulSoup(markdown, "html.parser")):
-        assert name in shown.text and not shown.select("b, a")
+    assert name in page(report).text and not page(report).select("b, a")
     assert page(report).select_one(".mathjax_ignore .name").text == name
     assert not plt.get_fignums()
     svg = io.StringIO()
@@ -170,7 +230,6 @@ def test_a_name_cannot_command_the_terminal(x):
 def test_a_notebook_shows_a_chinese_name_without_a_warning(x):
     report = mh.audit({"声调": apart(x, 2)})
     assert page(report).select_one(".name").text == "声调"
-    assert "data:image/png" in report._repr_markdown_()
 
 
 def test_a_notebook_links_only_to_chapters_beside_it(divergent, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ import pytest
 from contents import ROOT
 
 import mcmc_helpers as mh
-from mcmc_audit import batch as attempt
+from mcmc_audit import batch
 from mcmc_audit.cli import main
 
 DATA = ROOT / "book" / "data"
@@ -80,9 +80,31 @@ def test_many_fits_get_a_row_each_then_the_details_of_those_with_problems(capsys
     _, *rows = table.splitlines()
     names = ["brms_vot_data.csv", "brms_speakers.rds", "speakers-centred_1.csv"]
     assert [row.split()[0] for row in rows] == [*names, "brms_vot.rds"]
-    assert "no problem" in rows[1] and "brms_speakers" not in details
+    assert "passed" in rows[1] and "not usable" in rows[3]
+    assert "brms_speakers" not in details
     assert str(mh.audit(mh.read_draws(DIVERGENT))) in details and NO_FIT in err
     assert main([HEALTHY, DIVERGENT]) == main([DIVERGENT, HEALTHY]) == 1
+
+
+def table_of_draws(path, rng, mean):
+    chains, steps = np.indices((4, 1000)).reshape(2, -1) + 1
+    rows = np.column_stack([rng.normal(mean, size=4000), chains, steps])
+    np.savetxt(path, rows, "%.8g", ",", header="mu,.chain,.iteration", comments="")
+    return str(path)
+
+
+@pytest.mark.parametrize(("mean", "said"), [(0, "means agree"), (0.5, "disagree")])
+def test_like_runs_are_said_to_be_apart_and_whether_they_agree(
+    tmp_path, rng, capsys, mean, said
+):
+    paths = [table_of_draws(tmp_path / "english.csv", rng, 0)]
+    paths.append(table_of_draws(tmp_path / "dutch.csv", rng, mean))
+    *runs, other = as_json(capsys, *paths, HEALTHY)
+    assert len(runs) == 2 and "apart" not in str(other["notes"])
+    assert all("kept apart" in x["notes"][-1] and said in x["notes"][-1] for x in runs)
+    main([*paths, "--html", str(tmp_path / "out.html")])
+    assert said in " ".join(capsys.readouterr().out.split())
+    assert said in (tmp_path / "out.html").read_text("utf-8")
 
 
 def test_a_pattern_that_the_shell_left_alone_is_expanded(capsys):
@@ -113,14 +135,14 @@ def test_a_terminal_sees_progress(monkeypatch):
 
 
 def test_one_fit_is_in_memory_at_a_time(monkeypatch, tmp_path):
-    fits, alive, judge = [], [], attempt.judge
+    fits, alive, judge = [], [], batch.judge
 
     def watched(fit):
         alive.append(sum(earlier() is not None for earlier in fits))
         fits.append(weakref.ref(fit))
         return judge(fit)
 
-    monkeypatch.setattr(attempt, "judge", watched)
+    monkeypatch.setattr(batch, "judge", watched)
     gc.disable()  # they must go at once, not at some later collection
     try:
         main([DIVERGENT, HEALTHY, "--html", str(tmp_path / "out.html")])
@@ -133,6 +155,7 @@ def test_json_has_an_object_for_each_fit(capsys):
     chains = files("speakers-centred_?.csv")
     healthy, unread, stan, brms = as_json(capsys, HEALTHY, NO_FIT, *chains, DIVERGENT)
     assert unread.keys() == {"files", "error"} and stan["files"] == chains
+    assert (healthy["verdict"], brms["verdict"]) == ("passed", "unusable")
     assert healthy["passed"] is True and healthy["problems"] == healthy["causes"] == []
     draws = mh.read_draws(DIVERGENT)
     report = mh.audit(draws)
@@ -171,17 +194,17 @@ def test_a_burn_in_that_is_no_share_is_refused(capsys, share):
     ("error", "said"), [(MemoryError, "memory"), (KeyError, "Key")]
 )
 def test_a_failure_of_the_audit_is_no_verdict(monkeypatch, capsys, error, said):
-    judge = attempt.judge
+    judge = batch.judge
 
     def failing(fit):
         if fit.record.files == ("brms_vot.rds",):
             raise error
         return judge(fit)
 
-    monkeypatch.setattr(attempt, "judge", failing)
+    monkeypatch.setattr(batch, "judge", failing)
     assert main([DIVERGENT, HEALTHY]) == 2
     out, err = capsys.readouterr()
-    assert said in err and "no problem found" in out
+    assert said in err and "passed" in out
 
 
 def test_a_closed_pipe_ends_it_quietly():
@@ -218,6 +241,6 @@ def test_from_a_file_to_its_report_needs_only_numpy(tmp_path):
     given = [DIVERGENT, *files("speakers-centred_?.csv"), *files("brms_vot.csv.gz")]
     listing = "print(*{name.split('.')[0] for name in sys.modules}, file=sys.stderr)"
     done = process(*given, "--json", "--html", tmp_path / "out.html", then=listing)
-    loaded = set(done.stderr.split()) - sys.stdlib_module_names
+    loaded = set(done.stderr.splitlines()[-1].split()) - sys.stdlib_module_names
     libraries = {name for name in loaded if not name.startswith("_")}
     assert done.returncode == 1 and libraries == {"mcmc_audit", "mcmc_helpers", "numpy"}

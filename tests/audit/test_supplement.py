@@ -9,9 +9,11 @@ from bs4 import BeautifulSoup
 from contents import ROOT
 
 import mcmc_helpers as mh
+from mcmc_audit.batch import Audit
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.cli import main
-from mcmc_audit.readers import as_fit
+from mcmc_audit.readers import as_fit, read_fit
+from mcmc_audit.report.supplement import document
 
 DATA = ROOT / "book" / "data"
 
@@ -64,18 +66,39 @@ def test_it_holds_no_folder_and_nothing_from_an_unread_file(fit, tmp_path):
         ("1|speaker[{}]", "Bambi"),
         ("speaker.{}", "MCMCglmm"),
         ("offset[{}]", "PyMC"),
+        ("b_child[{}]", "Stan"),
+        ("r_child.{}.Intercept.", "coda"),
     ],
 )
 def test_it_names_no_participant(rng, tmp_path, name, program):
-    names = [name.format("Maria_K."), name.format("O'Neil"), "speaker", "beta[age]"]
+    names = [name.format("Maria_K."), name.format("O'Neil"), "speaker", "beta"]
     walks = rng.normal(size=(4, 4, 500)).cumsum(axis=-1)
     walks[2:] = rng.normal(size=(2, 4, 500))
     fit = as_fit(dict(zip(names, walks, strict=True)))
     report = mh.Report(judge(replace(fit, record=replace(fit.record, program=program))))
     report.to_html(tmp_path / "out.html")
     html = (tmp_path / "out.html").read_text("utf-8")
-    assert "Maria" in report._repr_html_() and "[no. 1]" in html and "beta[age]" in html
+    assert "Maria" in report._repr_html_() and "[no. 1]" in html
     assert "Maria" not in html and "Neil" not in html
+
+
+def test_it_says_which_words_from_the_data_remain(tmp_path, capsys):
+    path = ROOT / "tests/audit/formats/brms.rds"
+    main([str(path), "--html", str(tmp_path / "out.html")])
+    said = capsys.readouterr().err
+    model = read_fit(path).model
+    levels = [level for each in model.design_factors.values() for level in each]
+    assert levels and all(level in said for level in levels)
+    assert said.partition(". ")[2].strip() in parsed(tmp_path / "out.html").footer.text
+
+
+def test_the_names_in_a_list_of_fits_are_numbered(fit):
+    fit = read_fit(fit)
+    record = replace(fit.record, name="fits$Naima", place="fits[[2]]")
+    read = Audit(["all.RData"], record.name, judge(replace(fit, record=record)))
+    unread = Audit(["all.RData"], "fits$Ethan", error="fits$Ethan has no draws")
+    html = document([read.section(), unread.section()], numbered=True)
+    assert "fits[[2]]" in html and "Naima" not in html and "Ethan" not in html
 
 
 @pytest.mark.parametrize("how", ["itself", "link", "hard link", "named as a page"])

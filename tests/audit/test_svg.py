@@ -8,14 +8,12 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmc_audit.report.axis import Axis
-from mcmc_audit.report.panels import Panel, Plot
-from mcmc_audit.report.svg import SIDE, figure
+from mcmc_audit.report.explanation import Picture
+from mcmc_audit.report.svg import SIDE, Axis, figure
 
 
 def drawn(y, marked=None):
-    steps = np.broadcast_to(np.arange(1.0, y.shape[1] + 1), y.shape)
-    plot = Plot("caption", [[Panel("lines", "y", "draw", steps, y, marked)]])
+    plot = Picture("caption", "y", y, marked=marked)
     return BeautifulSoup(figure(plot), "html.parser")
 
 

@@ -12,10 +12,13 @@ from contents import ROOT
 from docutils import nodes
 from sphinx import addnodes
 
+from tools.site.audit_page.compile import repack
 from tools.site.audit_page.links import link_to_page
 from tools.site.audit_page.runtime import Unavailable, verified
-from tools.site.audit_page.writing import write
+from tools.site.audit_page.writing import Book, write
 from tools.site.serve import server
+
+BOOK = Book("Sampling <in> Phonetics", "A. Lecturer", "../index.html", [])
 
 
 def test_only_the_pinned_archives_are_accepted(tmp_path):
@@ -31,7 +34,7 @@ def test_only_the_pinned_archives_are_accepted(tmp_path):
 
 def test_the_page_offers_only_the_examples_that_the_book_still_has(tmp_path):
     (tmp_path / "brms_vot.rds").write_bytes(b"a fit")
-    write(tmp_path / "audit", None, tmp_path, [], "../index.html")
+    write(tmp_path / "audit", None, tmp_path, BOOK)
     page = BeautifulSoup(
         (tmp_path / "audit/index.html").read_text("utf-8"), "html.parser"
     )
@@ -44,8 +47,27 @@ def test_the_page_offers_only_the_examples_that_the_book_still_has(tmp_path):
     )
 
 
+def test_the_page_has_the_books_title_and_author(tmp_path):
+    write(tmp_path / "audit", None, tmp_path, BOOK)
+    html = (tmp_path / "audit/index.html").read_text("utf-8")
+    page = BeautifulSoup(html, "html.parser")
+    assert page.header.text == f"{BOOK.title}, by {BOOK.author}"
+    assert BOOK.title in page.title.text and "Linguists" not in html
+
+
+def test_a_patch_that_no_longer_applies_stops_the_build(tmp_path):
+    wheel, packed = tmp_path / "a.whl", tmp_path / "packed.zip"
+    with ZipFile(wheel, "w") as archive:
+        archive.writestr("a.txt", "ascii")
+    repack([wheel], packed, {"a.txt": (b"ascii", b"utf-8")})
+    assert ZipFile(packed).read("a.txt") == b"utf-8"
+    for mends in ({"a.txt": (b"latin", b"utf-8")}, {"moved.txt": (b"ascii", b"")}):
+        with pytest.raises(ValueError, match="no longer applies"):
+            repack([wheel], packed, mends)
+
+
 def test_the_page_gets_the_packages_own_source(tmp_path):
-    write(tmp_path / "audit", None, tmp_path, [], "../index.html")
+    write(tmp_path / "audit", None, tmp_path, BOOK)
     name = "mcmc_helpers/estimators/rhat.py"
     with ZipFile(tmp_path / "audit/package.zip") as package:
         assert package.read(name) == (ROOT / name).read_bytes()

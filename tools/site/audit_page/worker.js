@@ -1,8 +1,6 @@
 // Load Python and the package, then hand each of the page's requests to session.py.
 
 const FOLDER = "/dropped";
-const post = (json) => postMessage(json);
-const tell = (news, details) => post(JSON.stringify({ news, ...details }));
 
 // Python reads a few kilobytes at a time, and each trip to a dropped file is slow.
 function readingAhead({ FS, ERRNO_CODES }) {
@@ -25,7 +23,7 @@ function readingAhead({ FS, ERRNO_CODES }) {
   };
 }
 
-export async function start({ page, version, runtime, chapters, book }) {
+export async function start({ page, version, runtime, chapters, book, title }) {
   const at = (path) => new URL(path, page).href;
   const archives = Promise.all(
     [`${runtime}/wheels.zip`, `package.zip?v=${version}`].map(async (path) => {
@@ -42,29 +40,23 @@ export async function start({ page, version, runtime, chapters, book }) {
   for (const archive of zipped) pyodide.unpackArchive(archive, "zip", { extractDir });
   // Pyodide imports from the working folder, and a dropped file must never be run.
   pyodide.runPython("import sys; sys.path.remove('')");
-  const session = pyodide.pyimport("session").Session(post, pyodide.toPy(chapters), book);
+  const session = pyodide.pyimport("session").Session(pyodide.toPy(chapters), book, title);
 
   const { FS } = pyodide;
   FS.filesystems.WORKERFS.stream_ops.read = readingAhead(pyodide);
-  const mount = (blobs) => {
-    // The files stay where they are, and are read piece by piece when Python asks.
-    FS.mount(FS.filesystems.WORKERFS, { blobs }, FOLDER);
-    FS.chdir(FOLDER);
-  };
   FS.mkdir(FOLDER);
-  mount([]);
-  self.onmessage = ({ data: { request, files } }) => {
+  self.onmessage = ({ data: { request, blobs } }) => {
     try {
-      if (files) {
-        FS.chdir("/");
-        FS.unmount(FOLDER);
-        mount(files);
-      }
-      session.answer(JSON.stringify(request));
-      tell("done");
+      // The files stay where they are, and are read piece by piece when Python asks.
+      FS.mount(FS.filesystems.WORKERFS, { blobs }, FOLDER);
+      FS.chdir(FOLDER);
+      const answer = JSON.parse(session.answer(JSON.stringify(request)));
+      FS.chdir("/");
+      FS.unmount(FOLDER);
+      postMessage({ answer });
     } catch (error) {
-      tell("stopped", { why: String(error.message).trim().split("\n").at(-1) });
+      postMessage({ failure: String(error.message).trim().split("\n").at(-1) });
     }
   };
-  tell("ready");
+  postMessage({ answer: "ready" });
 }

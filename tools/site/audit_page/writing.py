@@ -4,6 +4,7 @@ import hashlib
 import io
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2 import Template
@@ -28,6 +29,15 @@ EXAMPLES = {
 }
 
 
+class Book(NamedTuple):
+    """What the page says of the book, and the names of the pages to link to."""
+
+    title: str
+    author: str
+    home: str
+    chapters: list[str]
+
+
 def write_page(app: Sphinx) -> list:
     """Write the page's folder. It is no page of Sphinx's, so none is returned."""
     try:
@@ -37,13 +47,13 @@ def write_page(app: Sphinx) -> list:
         python = None
     chapters = sorted(Path(name).name for name in app.env.found_docs)
     data, folder = Path(app.srcdir, "book", "data"), Path(app.outdir, "audit")
-    write(folder, python, data, chapters, f"../{app.config.root_doc}.html")
+    home = f"../{app.config.root_doc}.html"
+    book = Book(app.config.html_title, app.config.author, home, chapters)
+    write(folder, python, data, book)
     return []
 
 
-def write(
-    folder: Path, python: Path | None, data: Path, chapters: list[str], home: str
-) -> None:
+def write(folder: Path, python: Path | None, data: Path, book: Book) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "examples").mkdir(parents=True)
     if python:
@@ -69,8 +79,7 @@ def write(
         version=hashlib.sha256(b"".join(assets.values())).hexdigest()[:12],
         runtime=python.name if python else "runtime",
         examples={k: [file.name for file in v] for k, v in examples.items() if v},
-        chapters=chapters,
-        home=home,
+        book=book,
         limit=LIMIT_MB,
     )
     (folder / "index.html").write_text(page, encoding="utf-8")

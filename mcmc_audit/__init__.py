@@ -3,8 +3,7 @@
 from typing import Any
 
 from .checks.judging import judge
-from .readers import read_draws
-from .readers.containers import as_fit
+from .readers import as_fit, read_draws
 from .report.report import Report
 
 __all__ = ["Report", "audit", "read_draws"]

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import accumulate
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mcmc_helpers._checks import Array
+from mcmc_helpers.estimators._containers import Variable
 
 from .model import Model
 from .programs import Program, program_named
@@ -18,19 +19,6 @@ from .specification import Specification
 
 # Only Hamiltonian samplers record these.
 HMC_STATISTICS = {"diverging", "energy", "n_steps", "step_size", "tree_depth"}
-
-
-class Variable(NamedTuple):
-    """A (chain, draw, ...) array, and the labels along its further axes."""
-
-    values: np.ndarray
-    levels: Sequence[Sequence[Any]] = ()
-
-    def labels(self, name: str) -> list[str]:
-        if self.values.ndim == 2:
-            return [name]
-        indices = product(*(self.levels or map(range, self.values.shape[2:])))
-        return [f"{name}[{','.join(map(str, each))}]" for each in indices]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +86,7 @@ class Fit:
             or not HMC_STATISTICS.isdisjoint(self.statistics)
             or self.record.hamiltonian
             # ArviZ turns lp__ into lp. With no program named, that may well be Stan's.
-            or (self.record.program is None and "lp" in self.statistics)
+            or (not self.program.name and "lp" in self.statistics)
         )
 
     def quantity(self, index: int) -> Array:
@@ -165,6 +153,34 @@ class Fit:
             specification=self.specification,
         )
 
+    def without_burn_in(self, share: float) -> "Fit":
+        """Move a share of each chain from the kept draws to the warmup."""
+        (chains, rows), record = self.shape, self.record
+        dropped = rows_dropped(rows, share)
+        if record.warmup is not None:
+            record = replace(
+                record, warmup=record.warmup + dropped * (record.thin or 1)
+            )
+        pairs = zip(record.warmups, record.thins, strict=False)
+        record = replace(record, warmups=tuple(w + dropped * thin for w, thin in pairs))
+        return replace(
+            self.part(draws=slice(dropped, None)),
+            record=replace(record, burn_in=float(share), lengths=(rows,) * chains),
+            warmup=self.part(draws=slice(dropped)) if dropped else None,
+        )
+
+    def with_whole_runs(self, runs: Sequence[Mapping[str, Array]]) -> "Fit":
+        """Add each chain's run in full, given as a (1, draw) array for each label."""
+        whole = []
+        for chain, columns in enumerate(runs):
+            record = self.part(slice(chain, chain + 1)).record
+            lengths = record.lengths[chain : chain + 1]
+            variables = {k: Variable(columns[k]) for k in self.labels if k in columns}
+            if not variables:
+                return self
+            whole.append(Fit(variables, {}, replace(record, lengths=lengths)))
+        return replace(self, whole_runs=whole)
+
     def by_imputation(self) -> list["Fit"]:
         """Return a fit for each imputed data set; for most fits, just this one."""
         if self.record.imputations == 1:
@@ -178,3 +194,8 @@ class Fit:
             warmup = self.warmup and self.warmup.part(chains)
             fits.append(replace(fit, record=record, warmup=warmup))
         return fits
+
+
+def rows_dropped(rows: int, share: float) -> int:
+    """Round down, as BEAST's LogAnalyser does, though 0.29 * 100 is just under 29."""
+    return min(rows - 1, int(rows * share + 1e-9))

@@ -61,7 +61,7 @@ BAMBI = replace(PYMC, name="Bambi", writes_model=True)
 _ALL = (
     *(STAN, BRMS, RSTANARM, MCMCGLMM, PYMC, BAMBI),
     *(replace(STAN, name=name) for name in ("CmdStan", "CmdStanPy", "PyStan")),
-    *(replace(STAN, name=name, in_r=True) for name in ("rstan", "cmdstanr", "ulam")),
+    *(replace(STAN, name=name, in_r=True) for name in ("rstan", "cmdstanr")),
     replace(PYMC, name="nutpie"),
     Program("NumPyro", hamiltonian=True, acceptance_setting="target_accept_prob"),
     *(Program(name, hamiltonian=True) for name in ("Pyro", "BlackJAX")),

@@ -1,27 +1,10 @@
-"""What a source says about its run, and how that travels in a DataTree."""
+"""What a source says about its run."""
 
-import json
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Any, get_args, get_origin
 
 import numpy as np
-
-# The attribute of a DataTree's posterior group that holds the record, as JSON.
-ATTRIBUTE = "mcmc_helpers"
-LIBRARIES = {
-    "blackjax": "BlackJAX",
-    "cmdstan": "CmdStan",
-    "cmdstanpy": "CmdStanPy",
-    "numpyro": "NumPyro",
-    "pymc": "PyMC",
-    "pymc3": "PyMC",
-    "pyro": "Pyro",
-    "pystan": "PyStan",
-    "stan": "Stan",
-    "bambi": "Bambi",
-}
 
 
 @dataclass(frozen=True)
@@ -59,6 +42,9 @@ class Record:
         The target acceptance rate, the limit on tree depth, and the step size's jitter.
     seeds, chain_ids
         One for each chain. Stan's chains differ if either of the two does.
+    pooled
+        Whether the chains come from separate files or objects, which may hide that
+        they are of different analyses.
     chains_promised
         How many chains the files' headers say were run.
     population
@@ -109,6 +95,7 @@ class Record:
     jitter: float | None = None
     seeds: tuple[str, ...] = ()
     chain_ids: tuple[int, ...] = ()
+    pooled: bool = False
     chains_promised: int | None = None
     population: tuple[str, ...] = ()
     flat_priors: tuple[str, ...] = ()
@@ -156,59 +143,8 @@ def _as(kind: type, value: Any) -> Any:
     return kind(number)
 
 
-def as_attributes(record: Record) -> dict[str, str | int]:
-    """Write the record as netCDF can hold it, with ArviZ's own attributes beside."""
-    blank = Record()
-    # Once the draws are saved again, they are no longer in the same files.
-    said = vars(replace(record, files=()))
-    known = {key: value for key, value in said.items() if value != getattr(blank, key)}
-    stan = record.from_stan
-    attributes = {
-        "inference_library": "Stan" if stan else record.program,
-        "inference_library_version": record.stan_version if stan else record.version,
-        "sampler": record.sampler,
-        "num_warmup": record.warmup,
-        "thin": record.thin,
-        "max_depth": record.max_depth,
-        ATTRIBUTE: json.dumps(known),
-    }
-    return {key: value for key, value in attributes.items() if value is not None}
-
-
-def from_attributes(attributes: Mapping[str, Any]) -> Record:
-    """Read our own record, or else what ArviZ's converters and PyMC wrote."""
-    try:
-        return record_of(**json.loads(attributes[ATTRIBUTE]))
-    except (KeyError, TypeError, ValueError, RecursionError):
-        pass
-
-    # nutpie writes its settings as one piece of JSON, at several depths.
-    nutpie = str(attributes.get("inference_library_settings", ""))
-    found = re.findall(r'"(num_tune|maxdepth|target_accept)": *([\d.]+)', nutpie)
-    attributes = dict(found) | dict(attributes)
-
-    def first(*keys: str) -> Any:
-        return next((attributes[key] for key in keys if key in attributes), None)
-
-    def named(key: str) -> tuple[str | None, Any]:
-        name = record_of(program=first(key)).program or ""
-        return LIBRARIES.get(name.lower(), name or None), first(f"{key}_version")
-
-    library, front = named("inference_library"), named("modeling_interface")
-    program, backend = (front, library) if front[0] else (library, (None, None))
-    stan = "stan" in str(library[0]).lower() or "stan_version" in attributes
-    nuts = named("engine")[0] == "nuts"
-    return record_of(
-        program=program[0],
-        version=None if program[0] == "Stan" else program[1],
-        backend=backend[0],
-        backend_version=backend[1],
-        from_stan=stan,
-        stan_version=program[1] if program[0] == "Stan" else None,
-        sampler="NUTS" if nuts else first("sampler"),
-        warmup=first("num_warmup", "tuning_steps", "num_tune"),
-        thin=first("thin", "num_thin"),
-        adapt_delta=first("delta", "adapt_delta", "target_accept"),
-        max_depth=first("max_depth", "max_treedepth", "max_tree_depth", "maxdepth"),
-        jitter=first("stepsize_jitter"),
-    )
+def steps_of(warmups: Sequence[Any], thins: Sequence[Any]) -> dict[str, Any]:
+    """Return the fields for each chain's warmup and thinning, alike or not."""
+    alike = len(set(warmups)) == len(set(thins)) == 1
+    each = {} if alike else {"warmups": warmups, "thins": thins}
+    return {"warmup": warmups, "thin": thins, **each}

@@ -2,24 +2,39 @@
 
 import filecmp
 import os
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
+from numbers import Real
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ..fit import Fit
-from .burn_in import check_share, marks_warmup, without_burn_in
-from .containers import as_fit
+from . import logs, r_objects, stan_csv
+from .datatree import as_fit, as_tree
 from .files import FileError, Format, blaming, format_of
-from .grouping import group_files
+from .netcdf import load_tree, read_netcdf
+from .r_objects import Found
+from .table import read_table
 
 if TYPE_CHECKING:
     from xarray import DataTree
 
-__all__ = ["Fit", "as_fit", "fits_in", "group_files", "read_draws", "read_fit"]
+__all__ = [
+    "Fit",
+    "as_fit",
+    "fits_in",
+    "fits_in_bytes",
+    "group_files",
+    "read_draws",
+    "read_fit",
+]
 
+type Fits = list[tuple[str | None, Callable[[], Fit]]]
 type Name = str | os.PathLike[str]
 
 
@@ -31,10 +46,11 @@ def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
     *paths
         One ``.rds`` or ``.RData`` file from R; or one ArviZ netCDF file; or one table
         with ``.chain`` and ``.iteration`` columns, as ``posterior::as_draws_df``
-        makes; or a file for each chain, from CmdStan, rstan, BEAST or MrBayes.
+        makes; or a file for each chain, from CmdStan, rstan, BEAST, MrBayes,
+        RevBayes or BayesTraits.
     burn_in
         The share to drop from the start of each chain, for files that do not mark
-        their warmup. It is 0.1 for BEAST and MrBayes unless given.
+        their warmup. It is 0.1 for BEAST, MrBayes and RevBayes unless given.
 
     Returns
     -------
@@ -42,7 +58,8 @@ def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
         The groups ``posterior`` and ``sample_stats``, under ArviZ's names. Saved
         warmup is in ``warmup_posterior`` and ``warmup_sample_stats``. Columns such
         as ``theta[1]``, ``theta[2]`` become one variable, labelled 1, 2. All of it
-        is in memory, so the files may then be changed or overwritten.
+        is in memory, so the files may then be changed or overwritten. The model
+        and data of a fit from R go along for `audit`, but are never saved with it.
 
     Raises
     ------
@@ -61,12 +78,8 @@ def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
     >>> fit["posterior"]["mu"].values.tolist()
     [[0.1], [0.4]]
     """
-    from .tree import as_tree
-
     files = _files(paths)
     if len(files) == 1 and not burn_in and format_of(files[0]) == Format.NETCDF:
-        from .netcdf import load_tree
-
         # Its other groups, such as log_likelihood, are no part of a Fit.
         with blaming(files[0]):
             return load_tree(files[0])
@@ -92,29 +105,91 @@ def read_fit(*paths: Name, burn_in: float | None = None) -> Fit:
     return fit
 
 
-def fits_in(
-    *paths: Name, burn_in: float | None = None
-) -> list[tuple[str | None, Callable[[], Fit]]]:
+def fits_in(*paths: Name, burn_in: float | None = None) -> Fits:
     """List the fits in the files of one run, each with a function that reads it.
 
-    There is one, with the name None, unless a file from R holds a workspace or a list.
+    There is one, with the name None, unless a file from R holds fits within something.
     `burn_in` is ignored for a file that marks its own warmup.
     """
-    check_share(burn_in)
+    if burn_in is not None and not (isinstance(burn_in, Real) and 0 <= burn_in < 1):
+        raise ValueError(
+            f"The burn-in must be a share of each chain, from 0 to below 1, not "
+            f"{burn_in!r}. For 25%, give 0.25."
+        )
     files = _files(paths)
     kind = _one_format(files)
+    readers: dict[Format, Callable[[], Fit]] = {
+        Format.STAN_CSV: partial(stan_csv.read_stan_csv, files),
+        Format.LOG: partial(logs.read_logs, files, burn_in),
+        Format.NETCDF: partial(read_netcdf, files[0]),
+        Format.TABLE: partial(read_table, files[0]),
+    }
 
-    def finished(name: str | None, read: Callable[[], Fit]) -> Fit:
-        with blaming(files[0], name):
-            fit = read()
-        if burn_in and kind in (Format.TABLE, Format.R) and not marks_warmup(fit):
-            fit = without_burn_in(fit, burn_in)
-        names, name = tuple(file.name for file in files), name or fit.record.name
-        return replace(fit, record=replace(fit.record, files=names, name=name))
+    def finished(each: Found) -> Fit:
+        with blaming(files[0], each.name):
+            fit = _named(each)
+        if burn_in and not _marks_warmup(fit):
+            fit = fit.without_burn_in(burn_in)
+        names, pooled = [file.name for file in files], fit.record.pooled or files[1:]
+        record = replace(fit.record, files=tuple(names), pooled=bool(pooled))
+        return replace(fit, record=record)
 
     with blaming(files[0]):
-        found = _readers(files, kind, burn_in)
-    return [(name, partial(finished, name, read)) for name, read in found]
+        from_r = kind == Format.R
+        found = (
+            r_objects.fits_in_file(files[0])
+            if from_r
+            else [Found("", "", readers[kind])]
+        )
+    return [(each.name or None, partial(finished, each)) for each in found]
+
+
+def fits_in_bytes(data: bytes | bytearray) -> Fits:
+    """List the fits in what R's ``serialize`` gives, as `fits_in` does for a file."""
+    found = r_objects.fits_in_bytes(data)
+    return [(each.name or None, partial(_named, each)) for each in found]
+
+
+def group_files(paths: Iterable[Name]) -> list[list[Path]]:
+    """Sort files into runs, in the order in which they first appear.
+
+    Only their headers are read. A file that holds a whole run is a group of its own,
+    and so is one that cannot be read: reading that group gives the reason. Jobs of
+    several chains each are analyses apart, while single chains need each other.
+    """
+    files = [Path(os.path.expanduser(path)) for path in paths]
+    analyses = defaultdict(list)
+    for place, file in enumerate(files):
+        analyses[_analysis_of(file) or (None, place)].append(place)
+    groups = []
+    for (reader, _), places in analyses.items():
+        jobs = reader.jobs_of([files[place] for place in places]) if reader else [None]
+        sizes, runs = Counter(jobs), defaultdict(list)
+        for place, job in zip(places, jobs, strict=True):
+            runs[job if sizes[job] > 1 else None].append(place)
+        groups += runs.values()
+    return [[files[place] for place in group] for group in sorted(groups)]
+
+
+def _analysis_of(file: Path) -> tuple[ModuleType | None, Hashable] | None:
+    """Return a chain's reader, and what its header shows of the analysis."""
+    with suppress(ValueError):
+        if reader := {Format.STAN_CSV: stan_csv, Format.LOG: logs}.get(format_of(file)):
+            return reader, reader.analysis_of(file)
+    return None
+
+
+def _named(found: Found) -> Fit:
+    fit = found.read()
+    if not found.name:
+        return fit
+    return replace(fit, record=replace(fit.record, name=found.name, place=found.place))
+
+
+def _marks_warmup(fit: Fit) -> bool:
+    """Say whether the warmup has been set apart already, as Stan and PyMC do."""
+    known = fit.warmup is not None or fit.record.warmup is not None
+    return fit.record.burn_in is not None or (known and fit.can_diverge)
 
 
 def _one_format(files: list[Path]) -> Format:
@@ -131,7 +206,7 @@ def _one_format(files: list[Path]) -> Format:
         if len(files) > 1 and kind not in (Format.STAN_CSV, Format.LOG):
             raise FileError(
                 file,
-                "this is not one chain's file from Stan, BEAST or MrBayes, so it "
+                "this is not one chain's file, as Stan and BEAST write, so it "
                 "cannot be pooled with other files. Give it on its own.",
             )
         if kind != formats[0]:
@@ -139,31 +214,6 @@ def _one_format(files: list[Path]) -> Format:
                 file, f"this and {files[0]} come from different programs. Give one run."
             )
     return formats[0]
-
-
-def _readers(
-    files: list[Path], kind: Format, burn_in: float | None
-) -> list[tuple[str | None, Callable[[], Fit]]]:
-    # Each format's code is imported only for a file that needs it.
-    if kind == Format.R:
-        from .r_files import fits_in
-
-        return fits_in(files[0])
-    if kind == Format.STAN_CSV:
-        from .stan_csv import read_stan_csv
-
-        return [(None, partial(read_stan_csv, files))]
-    if kind == Format.LOG:
-        from .logs import read_logs
-
-        return [(None, partial(read_logs, files, burn_in))]
-    if kind == Format.NETCDF:
-        from .netcdf import read_netcdf
-
-        return [(None, partial(read_netcdf, files[0]))]
-    from .r_table import read_r_table
-
-    return [(None, partial(read_r_table, files[0]))]
 
 
 def _files(paths: tuple[Name, ...]) -> list[Path]:

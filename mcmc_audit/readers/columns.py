@@ -1,21 +1,26 @@
-"""A run as files hold it: one column for each of Stan's names."""
+"""The last steps of every reader: named columns or arrays become a `Fit`."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
 
 import numpy as np
 
-from ..fit import Fit, Variable
-from ..record import Record
-from .door import assemble, refuse_by_name
-from .files import MAX_VALUES, TOO_LARGE
-from .spelling import STAN
+from mcmc_helpers.estimators._containers import Variable, check_one_run
+from mcmc_helpers.estimators._not_mcmc import refuse_by_name, refuse_unsampled
 
-BOOKKEEPING = (".chain", ".iteration", ".draw")
+from ..fit import Fit
+from ..model import POPULATION, program_behind
+from ..programs import BRMS, RSTANARM, program_named
+from ..record import Record, record_of
+from .files import MAX_VALUES, TOO_LARGE
+from .sampler_statistics import SPELLING, STAN, among_quantities, respelled
+
+# The columns that say where a draw belongs.
+POSITIONS = (".chain", ".iteration", ".draw")
 INDEXED = re.compile(r"([^[]+)\[(.*)\]")
 # One index. The comma in a level from R's cut, such as [20,30), does not end it.
 INDEX = re.compile(r"(?:[\[(][^][(),]*,[^][(),]*[\])]|[^,])+")
@@ -26,7 +31,7 @@ type Grid = tuple[list[list[str]], list[int]]
 def standard(name: str) -> str:
     """Undo a change of case, which would make a parameter of ``Divergent__``."""
     lower = name.lower()
-    return lower if lower in STAN or lower in BOOKKEEPING else name
+    return lower if lower in STAN or lower in POSITIONS else name
 
 
 def check_size(*lengths: int) -> None:
@@ -118,3 +123,66 @@ def _grids(names: list[str]) -> dict[str, Grid]:
 def _indices(text: str) -> tuple[str, ...]:
     indices = INDEX.findall(text)
     return tuple(indices if indices and ",".join(indices) == text else text.split(","))
+
+
+def assemble(
+    variables: dict[str, Variable], recorded: Mapping[str, np.ndarray], record: Record
+) -> Fit:
+    """Part the quantities from the statistics, and complete the record from both.
+
+    `recorded` holds what the source itself sets apart as the sampler's.
+    """
+    arrays = {name: variable.values for name, variable in variables.items()}
+    found, only = among_quantities(arrays)
+    recorded = {name: x for name, x in recorded.items() if name.lower() in SPELLING}
+    recorded |= {name: arrays[name] for name in found if name not in recorded}
+    variables = {name: x for name, x in variables.items() if name not in only}
+    check_one_run(variables)
+    shape = next(iter(variables.values())).values.shape[:2]
+    for name, values in recorded.items():
+        if values.shape[:2] != shape:
+            raise ValueError(
+                f"{name} has (chain, draw) = {values.shape[:2]}, but the draws have "
+                f"{shape}. Pass the sampler's record of these very draws."
+            )
+
+    fit = Fit(variables, respelled(recorded, record.max_depth), record)
+    fit = replace(fit, record=_completed(fit, list(recorded)))
+    if fit.record.from_stan:
+        refuse_unsampled(fit.statistics)
+    if fit.program in (BRMS, RSTANARM):
+        chosen = (x.label for x in fit.model.quantities if x.role in POPULATION)
+        fit = replace(fit, record=replace(fit.record, population=tuple(chosen)))
+    return fit
+
+
+def _completed(fit: Fit, recorded: list[str]) -> Record:
+    """Add what the names and the statistics tell, and drop what no longer holds."""
+    record, program = fit.record, fit.program
+    stans = record.from_stan or any(name.lower() in STAN for name in recorded)
+    if not program.fits_models or program.name == "Stan":
+        # One label of each variable is enough, and far quicker than all.
+        names = recorded + [
+            f"{name}[{','.join(str(each[0]) for each in levels)}]" if levels else name
+            for name, (_, levels) in fit.variables.items()
+        ]
+        program = program_behind(names) or (program_named("Stan") if stans else program)
+
+    limits = set(np.ravel(fit.statistics.get("max_treedepth", [])).tolist())
+    limit = record_of(max_depth=list(limits)).max_depth
+    densities = [name for name in recorded if SPELLING.get(name.lower()) == "lp"]
+    density = next((x for x in densities if x != "potential_energy"), None)
+    # A user may have taken some chains out of a DataTree since it was read.
+    chains = fit.shape[0]
+    whole = len(record.chain_ids) in (0, chains) and len(record.seeds) in (0, chains)
+    several = whole and record.imputations > 0 and chains % record.imputations == 0
+    return replace(
+        record,
+        program=program.name or None,
+        from_stan=stans or program.stan,
+        max_depth=record.max_depth or limit,
+        log_density=record.log_density or density,
+        seeds=record.seeds if whole else (),
+        chain_ids=record.chain_ids if whole else (),
+        imputations=record.imputations if several else 1,
+    )

@@ -22,14 +22,33 @@ TOO_LARGE = (
     f"the run is past the size limit of {MAX_BYTES // 10**9} GB or "
     f"{MAX_VALUES // 10**6} million numbers. {SHRINK}"
 )
+NOT_UTF8 = (
+    'this is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8"; in R, give '
+    'write.csv the argument fileEncoding = "UTF-8".'
+)
+UNKNOWN = (
+    "this is not a saved fit, a sampler's output or a table of draws. Give the files "
+    f"that the sampler wrote, or {SAVE}."
+)
 
 # How files begin.
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 NETCDF = (b"\x89HDF", b"CDF\x01", b"CDF\x02")
 R_OBJECT = (b"X\n\0", b"RDX2\n", b"RDX3\n")
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What is most often given by mistake.
+OTHERS = {
+    WORKBOOK: "this is a workbook or a zip archive. Save the table as CSV UTF-8, or "
+    "unzip the archive.",
+    (
+        b"\x0b\x0e\x0a",
+    ): f"this file is from R's package qs or qs2. Read it in R, {SAVE}.",
+    (b"%PDF",): f"this is a PDF, which holds no draws. Please {SAVE}.",
+    (b"\xff\xfe", b"\xfe\xff"): NOT_UTF8,
+}
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".log", ".p"}
 TABLE_HEADER = re.compile(r"(?<!\w)\.chain\b", re.IGNORECASE)
-LOG_HEADER = re.compile(r'[\s,;"]*(state|sample|gen)"? *[\t,;|]', re.IGNORECASE)
+LOG_HEADER = re.compile(r'(?i)[\s,;"]*(state|sample|gen|iteration)"? *[\t,;|]')
 
 type Line = tuple[int, str]
 
@@ -80,17 +99,19 @@ def format_of(path: Path) -> Format:
             path, f"{error.strerror}. Check its name and permissions."
         ) from error
     with opened(path) as file:
-        start = file.read(8)
+        start = file.read(1000)
 
     if start.startswith(NETCDF):
         return Format.NETCDF
     named_by_r = path.suffix.lower() in (".rds", ".rda", ".rdata")
     if start.startswith(R_OBJECT) or (start and named_by_r):
         return Format.R
-    if start.startswith(WORKBOOK):
-        raise FileError(
-            path, "this is a workbook or a zip archive. Save the table as CSV UTF-8."
-        )
+    for beginning, message in OTHERS.items():
+        if start.startswith(beginning):
+            raise FileError(path, message)
+    named_as_text = not TABLE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
+    if b"\0" in start and not named_as_text:
+        raise FileError(path, UNKNOWN)
     top = [text for _, text in islice(lines_of(path), TOP)]
     if not top:
         raise FileError(
@@ -104,11 +125,17 @@ def format_of(path: Path) -> Format:
             "this is a NEXUS file, of trees or of data. Give the run's numbers, which "
             "are in BEAST's .log file or MrBayes's .p files.",
         )
+    if top[0].startswith("Options:"):  # BayesTraits lists them above its column names
+        return Format.LOG
     # BEAST 2 may repeat its whole model in comments above the column names.
     top = [text for _, text in islice(uncommented(lines_of(path)), TOP)]
-    if any(map(LOG_HEADER.match, top)) and not any(map(TABLE_HEADER.search, top)):
+    if any(map(TABLE_HEADER.search, top)):
+        return Format.TABLE
+    if any(map(LOG_HEADER.match, top)):
         return Format.LOG
-    return Format.TABLE
+    if named_as_text:  # the reader of tables says what this one lacks
+        return Format.TABLE
+    raise FileError(path, UNKNOWN)
 
 
 @contextmanager
@@ -133,28 +160,24 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def lines_of(path: Path) -> Iterator[Line]:
-    """Yield the number and text of each line that has anything in its cells."""
+    """Yield the number and text of each line that has anything in its cells.
+
+    A byte that is not UTF-8 becomes U+FFFD, which does no harm in a comment.
+    """
     size = 0
-    try:
-        with opened(path) as raw, io.TextIOWrapper(raw, "utf-8-sig") as file:
-            for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-                size += len(text)
-                if size > MAX_BYTES or len(text) == MAX_LINE:
-                    raise FileError(path, TOO_LARGE)
-                if "\0" in text:  # a crash leaves these
-                    raise FileError(
-                        path,
-                        f"line {number} is damaged, or is not UTF-8 text. Save or "
-                        "copy the file again.",
-                    )
-                if text.lstrip(' \t\n,;"'):
-                    yield number, text
-    except UnicodeDecodeError as error:
-        raise FileError(
-            path,
-            'this is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8"; in R, '
-            'give write.csv the argument fileEncoding = "UTF-8".',
-        ) from error
+    with opened(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", "replace") as file:
+        for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+            size += len(text)
+            if size > MAX_BYTES or len(text) == MAX_LINE:
+                raise FileError(path, TOO_LARGE)
+            if "\0" in text:  # a crash leaves these
+                raise FileError(
+                    path,
+                    f"line {number} is damaged, or is not UTF-8 text. Save or copy "
+                    "the file again.",
+                )
+            if text.lstrip(' \t\n,;"'):
+                yield number, text
 
 
 def uncommented(lines: Iterator[Line]) -> Iterator[Line]:

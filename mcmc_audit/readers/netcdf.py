@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..fit import Fit, Variable
+from mcmc_helpers.estimators._containers import AXES, GROUPS, NAME, Group, Variable
+
+from ..fit import Fit
 from .columns import check_size
-from .containers import AXES, FILES, as_fit
-from .groups import GROUPS, NAME, Group, from_groups, is_wanted
+from .datatree import FILES, WHOLE_RUNS, as_fit, from_groups
+from .sampler_statistics import SPELLING
 
 if TYPE_CHECKING:
     from xarray import DataTree
@@ -21,7 +23,7 @@ REMEDY = 'Save the whole fit again, with fit.to_netcdf("fit.nc").'
 
 
 class EncodedError(Exception):
-    """The file has packed numbers, dates or odd axes, which are left to xarray."""
+    """Packed numbers, dates, odd axes and uneven runs are left to xarray."""
 
 
 def read_netcdf(path: Path) -> Fit:
@@ -38,6 +40,8 @@ def read_netcdf(path: Path) -> Fit:
     try:
         with _undamaged():
             names = list(file.groups)
+            if WHOLE_RUNS in names:
+                raise EncodedError
             nodes = {name: file[name] for name in GROUPS if name in names}
             if "posterior" not in nodes and "draw" in file.dimensions:
                 nodes = {"posterior": file}
@@ -46,13 +50,14 @@ def read_netcdf(path: Path) -> Fit:
             axes = {axis for x in held for axis in x.dimensions}
         _check_layout("posterior" in nodes, axes, size)
         with _undamaged():
-            groups = {name: _group(name, node) for name, node in nodes.items()}
-            above = dict(file.attrs)
+            groups = {name: Group(attributes=dict(file[name].attrs)) for name in names}
+            groups[""] = Group(attributes=dict(file.attrs))
+            groups |= {name: _group(name, node) for name, node in nodes.items()}
     except EncodedError:
         return as_fit(load_tree(path))
     finally:
         file.close()
-    return _whole(from_groups(groups, names, above))
+    return _whole(from_groups(groups))
 
 
 def load_tree(path: Path) -> "DataTree":
@@ -109,7 +114,8 @@ def _group(group: str, node: Any) -> Group:
         if key in labels or axes == (key,):
             continue
         name = str(attrs.get(NAME, key))
-        if not is_wanted(group, name, np.dtype(x.dtype), prod(x.shape)):
+        wanted = group.endswith("posterior") or name.lower() in SPELLING
+        if not (wanted and np.dtype(x.dtype).kind in "biuf" and prod(x.shape)):
             others.append(name)
             continue
         if not set(AXES) <= set(axes):

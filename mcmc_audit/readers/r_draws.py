@@ -1,6 +1,6 @@
 """Draws that R holds without Stan's objects: posterior's, coda's and MCMCglmm's."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import product
 from math import prod
 from typing import Any
@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..fit import Fit
-from ..record import Record, record_of
+from ..record import Record, record_of, steps_of
 from .columns import check_size, distinct, from_columns
 from .r_model import deparse
-from .r_table import from_table
 from .rds import RObject
 from .rds_bytes import DamagedError
-from .spelling import SPELLING
+from .sampler_statistics import SPELLING
+from .table import by_chain, from_table
 
 # The names of the columns, and each chain's columns.
 type Columns = tuple[list[str], Sequence[Any]]
@@ -22,20 +22,27 @@ type Columns = tuple[list[str], Sequence[Any]]
 
 def from_draws(draws: RObject) -> Fit:
     """Read any of posterior's five formats, or a table or an array laid out so."""
+    if "data.frame" not in draws.classes:
+        return _fit(columns_of(draws), Record())
+    columns = _table(draws)
+    text = tuple(name for name, _ in draws.items() if name not in columns)
+    if unseen := [name for name in text if name.lower() in SPELLING]:
+        raise ValueError(f"its column {unseen[0]} holds text. Save it as numbers.")
+    return from_table(columns, Record(skipped=text))
+
+
+def _table(frame: RObject) -> dict[str, np.ndarray]:
+    check_size(sum(x.size() for x in frame.elements()))
+    columns = {name: x.numbers() for name, x in frame.items() if x.size()}
+    if len({len(x) for x in columns.values()}) != 1:
+        raise DamagedError
+    return columns
+
+
+def columns_of(draws: RObject) -> Columns:
+    """Return the columns of any of posterior's formats, or of an array."""
     if "data.frame" in draws.classes:
-        check_size(sum(x.size() for x in draws.elements()))
-        columns = {name: x.numbers() for name, x in draws.items() if x.size()}
-        if len({len(x) for x in columns.values()}) != 1:
-            raise DamagedError
-        text = tuple(name for name, _ in draws.items() if name not in columns)
-        if unseen := [name for name in text if name.lower() in SPELLING]:
-            raise ValueError(f"its column {unseen[0]} holds text. Save it as numbers.")
-        return from_table(columns, Record(skipped=text))
-    return _fit(array_columns(draws), Record())
-
-
-def array_columns(draws: RObject) -> Columns:
-    """Return the columns of draws that are not in a table."""
+        return by_chain(_table(draws))
     if "draws_list" in draws.classes:
         chains = draws.elements()
         check_size(sum(x.size() for chain in chains for x in chain.elements()))
@@ -47,7 +54,7 @@ def array_columns(draws: RObject) -> Columns:
         )
     if "draws_rvars" in draws.classes:
         return _side_by_side([_rvar(name, x) for name, x in draws.items()])
-    values = _array(draws)
+    values = array(draws)
     names = _names(draws, values.ndim - 1, values.shape[-1])
     if values.ndim == 3:
         return _checked(names, values.transpose(1, 2, 0))
@@ -55,7 +62,7 @@ def array_columns(draws: RObject) -> Columns:
 
 
 def _rvar(name: str, x: RObject) -> Columns:
-    values = _array(draws := x.attr("draws"))
+    values = array(draws := x.attr("draws"))
     axes = [_names(draws, k, size, "") for k, size in enumerate(values.shape) if k]
     names = [f"{name}[{','.join(each)}]" for each in product(*axes)]
     flat = values.reshape(len(values), -1)
@@ -72,10 +79,16 @@ def _unstacked(values: np.ndarray, owner: RObject) -> np.ndarray:
     return values.reshape(count, -1, values.shape[1]).transpose(0, 2, 1)
 
 
-def from_coda(chains: list[RObject]) -> Fit:
+def from_coda(chains: list[RObject], program: str = "coda") -> Fit:
     """Read the chains of an ``mcmc.list``."""
     columns = _together([_mcmc(chain) for chain in chains])
-    return _fit(columns, record_of(program="coda", **_steps(chains[0])))
+    return _fit(columns, record_of(program=program, **_steps(chains)))
+
+
+def from_bugs(fit: RObject) -> Fit:
+    """Read what R2jags and R2OpenBUGS return, whose other arrays are shuffled."""
+    said = {"warmup": fit["n.burnin"].scalar(), "thin": fit["n.thin"].scalar()}
+    return _fit(columns_of(fit["sims.array"]), record_of(**said))
 
 
 def from_mcmcglmm(fits: list[RObject]) -> Fit:
@@ -95,32 +108,47 @@ def from_mcmcglmm(fits: list[RObject]) -> Fit:
         formula=formula,
         family=first["Residual"]["original.family"].strings(),
         population=names[:count],
-        **_steps(first["Sol"]),
+        **_steps([fit["Sol"] for fit in fits]),
     )
     return _fit((names, chains), record)
 
 
+def analysis_of(run: RObject) -> Hashable:
+    """Return all that a run of MCMCglmm, or a chain of coda, shows of its analysis.
+
+    MCMCglmm keeps its design matrices, but neither the response nor the priors.
+    """
+    chains = [run["Sol"], run["VCV"]] if "MCMCglmm" in run.classes else [run]
+    names = [x for each in chains for x in each.attr("dimnames").elements()[1:]]
+    design = [run[key].attr(slot).numbers() for key in "XZ" for slot in "ipx"]
+    return (
+        *(chain.size() for chain in chains),
+        *(tuple(x.strings()) for x in (*names, run["Residual"]["original.family"])),
+        *(deparse(run[part]["formula"]) for part in ("Fixed", "Random", "Residual")),
+        *(x.tobytes() for x in design),
+    )
+
+
 def _mcmc(chain: RObject) -> Columns:
-    values = _array(chain)
+    values = array(chain)
     values = values.reshape(len(values), -1)
     return _checked(_names(chain, 1, values.shape[1]), [values.T])
 
 
-def _steps(chain: RObject) -> dict[str, Any]:
+def _steps(chains: list[RObject]) -> dict[str, Any]:
     """coda records the first and the last step that were kept, and the thinning."""
-    if chain.attr("mcpar").size() != 3:
+    if any(chain.attr("mcpar").size() != 3 for chain in chains):
         return {}
-    first, last, thin = chain.attr("mcpar").numbers().tolist()
+    first, last, thin = np.transpose([x.attr("mcpar").numbers() for x in chains])
     # JAGS keeps step warmup + thin first, and MCMCglmm step warmup + 1.
-    warmup = first - (thin if thin > 0 and first % thin == 0 else 1)
-    return {
-        "thin": thin,
-        "warmup": warmup or None,
-        "iterations": last - first + thin + warmup,
-    }
+    with np.errstate(all="ignore"):
+        warmup = first - np.where(first % thin == 0, thin, 1)
+        steps = steps_of(warmup.tolist(), thin.tolist())
+        steps["iterations"] = last - first + thin + warmup
+    return steps if warmup.any() else steps | {"warmup": None}
 
 
-def _array(x: RObject) -> np.ndarray:
+def array(x: RObject) -> np.ndarray:
     """Return an array with R's axes, the first of which varies fastest."""
     dim = x.attr("dim")
     shape = dim.numbers().tolist() if 0 < dim.size() < 30 else [x.size()]

@@ -1,16 +1,16 @@
 """Stan's fits in R: rstan's, those of brms and rstanarm around it, and cmdstanr's."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from mcmc_helpers.estimators._not_mcmc import refuse_algorithm
+
 from ..fit import Fit
 from ..record import record_of
 from .columns import check_size, from_columns
-from .door import refuse_algorithm
-from .r_draws import array_columns
+from .r_draws import columns_of
 from .r_model import deparse, specification_of_brms, specification_of_rstanarm
 from .rds import RObject
 from .rds_bytes import SYMBOL, DamagedError
@@ -121,12 +121,7 @@ def from_brms(fit: RObject) -> Fit:
         link=_joined([_link(family) for family in families]),
         prior_only=fit["prior"].attr("sample_prior").scalar() == "only",
     )
-    flat = set(_flat_priors(fit["prior"]))
-    record = replace(
-        run.record,
-        flat_priors=tuple(name for name in run.record.population if name in flat),
-        imputations=_imputations(fit, run),
-    )
+    record = replace(run.record, imputations=_imputations(fit, run))
     return replace(run, record=record, specification=specification_of_brms(fit))
 
 
@@ -150,18 +145,6 @@ def _imputations(fit: RObject, run: Fit) -> int:
     return int(count)
 
 
-def _flat_priors(prior: RObject) -> Iterator[str]:
-    """Name the coefficients that have no prior, of their own or of their class."""
-    keys = ("prior", "class", "coef", "dpar", "resp", "nlpar")
-    rows = list(zip(*(prior[key].strings() for key in keys), strict=False))
-    shared = {(kind, *part) for text, kind, coef, *part in rows if text and not coef}
-    for text, kind, coef, *part in rows:
-        if text or (kind, *part) in shared:
-            continue
-        if kind == "b" and coef or kind == "Intercept" and not coef:
-            yield "_".join(filter(None, ("b", *part, coef or kind)))
-
-
 def from_rstanarm(fit: RObject) -> Fit:
     """Read a stanreg."""
     refuse_algorithm(fit["algorithm"].scalar())
@@ -177,17 +160,7 @@ def from_rstanarm(fit: RObject) -> Fit:
         link=fit["method"].scalar() if family.scalar() else family["link"].scalar(),
         prior_only=_is_true(fit["call"].call()["prior_PD"]),
     )
-    priors = fit["prior.info"]
-    # A flat prior has NA for its distribution's name.
-    intercept, slopes = (priors[key]["dist"] for key in ("prior_intercept", "prior"))
-    flat = [
-        name
-        for name in run.record.population
-        if (intercept if name == "(Intercept)" else slopes).size()
-    ]
-    record = replace(run.record, flat_priors=tuple(flat))
-    specification = specification_of_rstanarm(fit, record)
-    return replace(run, record=record, specification=specification)
+    return replace(run, specification=specification_of_rstanarm(fit, run.record))
 
 
 def _is_true(argument: RObject) -> bool:
@@ -202,9 +175,12 @@ def from_cmdstanr(fit: RObject) -> Fit:
             "this cmdstanr fit only points to its CSV files, and does not hold its "
             'draws. Save it with fit$save_object("fit.rds"), or give the CSV files.'
         )
-    names, values = array_columns(private["draws_"])
-    sampler, statistics = array_columns(private["sampler_diagnostics_"])
-    if len(values) != len(statistics) or len(values[0][0]) != len(statistics[0][0]):
+    names, values = columns_of(private["draws_"])
+    sampler, statistics = columns_of(private["sampler_diagnostics_"])
+    _check_complete(names, private["metadata_"]["variables"].strings())
+    if not (names and sampler) or len(values) != len(statistics):
+        raise DamagedError
+    if len(values[0][0]) != len(statistics[0][0]):
         raise DamagedError
     said = private["metadata_"]
     parts = [said[f"stan_version_{p}"].scalar() for p in ("major", "minor", "patch")]
@@ -224,6 +200,19 @@ def from_cmdstanr(fit: RObject) -> Fit:
     chains = ([*ours, *its] for ours, its in zip(values, statistics, strict=True))
     shape = (len(values), len(values[0][0]))
     return from_columns(names + sampler, chains, shape, 0, record)
+
+
+def _check_complete(held: list[str], sampled: list[str]) -> None:
+    """cmdstanr reads a variable from its CSV files only once it is asked for."""
+    # An rvar does not tell x[1] from x.
+    names = {name.removesuffix("[1]") for name in held}
+    if missing := [name for name in sampled if name.removesuffix("[1]") not in names]:
+        raise ValueError(
+            f"this cmdstanr fit holds only {len(sampled) - len(missing):,} of its "
+            f"{len(sampled):,} quantities: the others, such as {missing[-1]}, were "
+            'never read from its CSV files. Save it with fit$save_object("fit.rds"), '
+            "or give the CSV files."
+        )
 
 
 def _version(version: RObject) -> str | None:

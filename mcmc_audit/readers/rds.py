@@ -4,6 +4,8 @@ Most of a saved fit is byte code and environments, which are passed over. Text i
 decoded on demand, and numbers stay where they lie in the unzipped file.
 """
 
+import codecs
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,18 +30,21 @@ from .rds_bytes import (
     NA_INTEGER,
     NULL,
     PAIRLIST,
+    PROMISE,
     REAL,
     REFERENCE,
     S4,
     STRINGS,
     SYMBOL,
     TEXT,
+    UTF8,
     WIDTH,
     Cursor,
     DamagedError,
     past_limit,
 )
 
+MARKS = {LATIN1: "latin-1", UTF8: "utf-8"}
 # The value of a stanfit's class attribute, which follows its compiled model.
 STANFIT = (
     struct.pack(">4i", STRINGS | HAS_ATTRIBUTES, 1, 0x40000 | TEXT, 7) + b"stanfit"
@@ -68,7 +73,7 @@ class RObject:
 
     def attr(self, name: str) -> "RObject":
         """Return an attribute, or the slot of an S4 object."""
-        return self.attributes.get(name, NOTHING)
+        return self._opened().attributes.get(name, NOTHING)
 
     @property
     def classes(self) -> list[str]:
@@ -79,7 +84,7 @@ class RObject:
 
     def items(self) -> Iterator[tuple[str, "RObject"]]:
         if self.kind == ENVIRONMENT:
-            for frame in self.stream.frames(self.value):
+            for frame in self._opened().value:
                 yield from frame.items()
         elif self.elements():
             yield from zip(self.attr("names").strings(), self.value, strict=False)
@@ -120,6 +125,15 @@ class RObject:
         """Return a call as a pairlist: the function, and then its arguments."""
         return self.stream.cells(self.value) if self.kind == CALL else NOTHING
 
+    def forced(self) -> "RObject":
+        """Return the value that R has found for a promise; anything else as it is."""
+        return self.stream.cells(self.value).value[0] if self.kind == PROMISE else self
+
+    def _opened(self) -> "RObject":
+        if self.kind == ENVIRONMENT and isinstance(self.value, int):
+            self.value, self.attributes = self.stream.environment(self.value)
+        return self
+
 
 NOTHING = RObject()
 
@@ -128,6 +142,15 @@ def _named(attributes: RObject) -> dict[str, RObject]:
     if attributes.kind not in (PAIRLIST, NULL):
         raise DamagedError
     return dict(attributes.items())
+
+
+def _codec(declared: bytes | bytearray) -> str:
+    """Name the writer's code page if it had one, as R on Windows did before 4.2."""
+    name = declared.decode("ascii", "replace")
+    with suppress(LookupError, ValueError):
+        if re.fullmatch(r"(?i)(cp|windows-|iso-?8859-|euc-|gb|big|latin).+", name):
+            return codecs.lookup(name).name
+    return "utf-8"
 
 
 def unserialize(data: bytes | bytearray, start: int = 0) -> RObject:
@@ -154,6 +177,8 @@ class Stream(Cursor):
         self.leap = leap
         self.leapt = 0  # how many references were known at the leap
         self.built = 0
+        self.passed_over: dict[int, RObject] = {}
+        self.encoding = "utf-8"  # of text that is not marked with its own
 
     def whole(self) -> RObject:
         """Read the header, and the one object after it."""
@@ -161,7 +186,9 @@ class Stream(Cursor):
             version = self.word()
             self.at += 8  # the versions of R that wrote it and that can read it
             if version == 3:
-                self.at = self.past(self.word())  # the writer's encoding
+                size = self.word()
+                self.encoding = _codec(self.data[self.at : self.past(size)])
+                self.at += size
             elif version != 2:
                 raise DamagedError
             return self.read(0)
@@ -210,12 +237,6 @@ class Stream(Cursor):
         if kind == PAIRLIST:
             return self._pairlist(flags, depth + 1)
         self.at = start
-        if kind == ENVIRONMENT:
-            self.references.append(x := RObject(kind, start, stream=self))
-            self.at += 8
-            self.skip(3, depth)
-            x.attributes = _named(self.read(depth + 1))
-            return x
         self.skip(1, depth)
         return self._passed_over(start)
 
@@ -227,24 +248,24 @@ class Stream(Cursor):
             raise past_limit(f"{MAX_BUILT:,} vectors and lists")
 
     def _passed_over(self, start: int) -> RObject:
+        if start in self.passed_over:
+            return self.passed_over[start]
         kind = self.data[start + 3]
         value = self.strings(start + 4, 1)[0] if kind == SYMBOL else start
-        return RObject(kind, value, stream=self)
+        return self.passed_over.setdefault(start, RObject(kind, value, stream=self))
 
     def _referred(self, number: int) -> RObject:
         if 0 < self.leapt < number:
             return NOTHING
         if not 0 < number <= len(self.references):
             raise DamagedError
-        if isinstance(x := self.references[number - 1], int):
-            x = self.references[number - 1] = self._passed_over(x)
-        return x
+        return self._passed_over(self.references[number - 1])
 
     def _pairlist(self, flags: int, depth: int) -> RObject:
         """Read cell after cell in a loop, since a pairlist may be of any length."""
         names: list[str] = []
         values, attributes = [], dict[str, RObject]()
-        while flags & 255 in (PAIRLIST, CALL):
+        while flags & 255 in (PAIRLIST, CALL, PROMISE):
             if flags & HAS_ATTRIBUTES:
                 attributes = _named(self.read(depth)) | attributes
             tag = self.read(depth) if flags & HAS_TAG else NOTHING
@@ -295,7 +316,7 @@ class Stream(Cursor):
                 raise DamagedError
             flags, size = struct.unpack_from(">ii", self.data, at)
             raw = self.data[at + 8 : (at := at + 8 + max(size, 0))]
-            encoding = "latin-1" if flags & LATIN1 else "utf-8"
+            encoding = MARKS.get(flags & (LATIN1 | UTF8), self.encoding)
             texts.append("NA" if size < 0 else raw.decode(encoding, "backslashreplace"))
         return texts
 
@@ -304,9 +325,10 @@ class Stream(Cursor):
         with self._from(start):
             return self._pairlist(self.word(), 0)
 
-    def frames(self, start: int) -> list[RObject]:
-        """Go back to an environment, and read the pairlists of its variables."""
+    def environment(self, start: int) -> tuple[list[RObject], dict[str, RObject]]:
+        """Go back to an environment, for its variables and its attributes."""
         with self._from(start + 8):
             self.skip(1)
-            frame, table = self.read(0), self.read(0)
-        return [x for x in (frame, *table.elements()) if x.kind == PAIRLIST]
+            frame, table, attributes = (self.read(0) for _ in range(3))
+        frames = [x for x in (frame, *table.elements()) if x.kind == PAIRLIST]
+        return frames, _named(attributes)

@@ -5,7 +5,6 @@ a word of flags, then its contents, then its attributes.
 """
 
 from struct import Struct
-from typing import Any
 
 MAX_DEPTH = 200
 MAX_BUILT = 2_000_000  # vectors and lists that are kept
@@ -22,7 +21,7 @@ SINGLETONS = frozenset((241, 242, 250, 251, 252, 253, NULL))
 NAMESPACES = (247, 248, 249)
 CELLS = frozenset((PAIRLIST, CLOSURE, PROMISE, CALL, DOTS))
 WIDTH = {LOGICAL: 4, INTEGER: 4, REAL: 8, COMPLEX: 16, RAW: 1, TEXT: 1}
-HAS_ATTRIBUTES, HAS_TAG, LATIN1 = 1 << 9, 1 << 10, 1 << 14
+HAS_ATTRIBUTES, HAS_TAG, LATIN1, UTF8 = 1 << 9, 1 << 10, 1 << 14, 1 << 15
 NA_INTEGER, MINUS_ONE = -(2**31), 2**32 - 1
 VECTORS = frozenset((*WIDTH, STRINGS, LIST, EXPRESSION))
 BRANCHES = frozenset((CALL, PAIRLIST, *WITH_ATTRIBUTES))
@@ -54,8 +53,7 @@ class Cursor:
 
     def __init__(self, data: bytes | bytearray, at: int) -> None:
         self.data, self.at = data, at
-        # Each is an object, or the place of one that was passed over.
-        self.references: list[Any] = []
+        self.references: list[int] = []  # their places
         self.passed = 0
 
     def word(self) -> int:

@@ -11,13 +11,22 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
-from .files import MAX_VALUES, TOO_LARGE, TOP, FileError, Line, lines_of, uncommented
-from .spelling import SPELLING
+from .files import (
+    MAX_VALUES,
+    NOT_UTF8,
+    TOO_LARGE,
+    TOP,
+    FileError,
+    Line,
+    lines_of,
+    uncommented,
+)
+from .sampler_statistics import SPELLING
 
 BATCH = 200_000  # numbers parsed at a time, which bounds the text held in memory
 # An empty cell is not among these: it is what a line that was cut off ends in.
-WORDS = {"na": np.nan, "true": 1.0, "false": 0.0}
-WORD = re.compile(r"[^\W\d]|[{\[]")
+WORDS = {"na": np.nan, "--": np.nan, "true": 1.0, "false": 0.0}
+WORD = re.compile(r"[^\W\d]|[{\[(']")
 DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 MANTISSA = re.compile(r"(?<![\d.,eE])(?<![eE][-+])\d+(?:[.,]\d*)?")
 
@@ -57,6 +66,8 @@ def cells_of(path: Path, text: str, separator: str) -> list[str]:
 
 def layout_of(path: Path, header: str, top: list[Line], separator: str) -> Layout:
     """Find the column names, and from the top rows the decimal mark and any words."""
+    if "\N{REPLACEMENT CHARACTER}" in header:
+        raise FileError(path, NOT_UTF8)
     names = _rejoined(cells_of(path, header, separator), header, separator)
     rows = [cells_of(path, text, separator) for _, text in top]
     if rows and all(len(row) == len(names) + 1 for row in rows):

@@ -1,6 +1,7 @@
 """The CSV files of CmdStan and rstan: one a chain, with its settings in comments."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import islice
 from math import ceil
@@ -8,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mcmc_helpers._checks import Array
+from mcmc_helpers.estimators._not_mcmc import refuse_algorithm, refuse_by_name
 
 from ..fit import Fit
 from ..record import Record, record_of
 from .columns import from_columns, standard
-from .door import refuse_algorithm, refuse_by_name
 from .files import SAVE, TOP, FileError, Line, blaming, lines_of, uncommented
 from .rows import Layout, cells_of, digits_of, read_rows
-from .spelling import STAN
+from .sampler_statistics import STAN
 
 # rstan's names for CmdStan's settings.
 RSTAN = {
@@ -31,6 +32,8 @@ SHARED = ("model", "data", "algorithm", "num_warmup", "thin", "max_depth")
 AT_RANDOM = re.compile(
     r"(standata-|file)[0-9a-f]{6,}(\.\w+|_model)$|tmp\w{8}[/\\]+\w{8}\.json$"
 )
+# A cluster may give each job a copy of the data, in a folder such as job_1234.
+JOB_FOLDER = re.compile(r"(?i)(?<=/)((run|job|chain|task|slurm)[-_.]?\d+|Rtmp\w+)(?=/)")
 
 NOT_AS_WRITTEN = (
     "its settings or column names are not as CmdStan writes them, nor rstan, so its "
@@ -66,10 +69,32 @@ def read_stan_csv(paths: list[Path]) -> Fit:
     return from_columns(list(map(_bracketed, names)), chains, shape, warmup, record)
 
 
-def run_of(path: Path) -> Hashable:
+def analysis_of(path: Path) -> Hashable:
     """Return what is the same for all the chains of a run, and differs for a refit."""
     names, settings, warmup, kept = _header(path)
     return (*names, warmup, kept, *map(settings.get, (*SHARED, "delta")))
+
+
+def jobs_of(paths: list[Path]) -> list[Hashable]:
+    """Tell which of some like chains were started together.
+
+    A job has one copy of the data, and its chains have different ids. Where an id
+    recurs, the seed parts the jobs, or else the order of the files' names does.
+    """
+    chains = {path: _header(path).settings for path in sorted(paths)}
+    ids = Counter((chain.get("copy"), chain.get("id")) for chain in chains.values())
+    recurring = {copy for (copy, _), count in ids.items() if count > 1}
+    jobs: dict[Path, Hashable] = {}
+    seen: Counter[Hashable] = Counter()
+    for path, chain in chains.items():
+        copy, seed = chain.get("copy"), chain.get("seed")
+        job = copy, seed if copy in recurring else None
+        seen[job, chain.get("id")] += 1
+        if chain.get("num_chains", "1") == "1":
+            jobs[path] = job, seen[job, chain.get("id")]
+        else:  # one process ran them all, and may have written one id for all
+            jobs[path] = copy, seed, chain.get("start_datetime")
+    return [jobs[path] for path in paths]
 
 
 def _difference(header: Header, first: Header) -> str:
@@ -98,10 +123,13 @@ def _header(path: Path) -> Header:
                 return _checked(cells_of(path, text, ","), settings)
         key, _, value = (part.strip() for part in text[1:].partition("="))
         value = value.removesuffix("(Default)").strip()
-        if key in ("file", "model") and AT_RANDOM.search(value):
+        if key == "file" and "data" not in settings:  # the first is the data's
+            key, value = "data", value.replace("\\", "/").removeprefix("./")
+            if AT_RANDOM.search(value):
+                settings["copy"] = value
+            value = JOB_FOLDER.sub("...", value)
+        if key in ("data", "model") and AT_RANDOM.search(value):
             value = "named at random"
-        if key == "file":  # the first is the data's; its folder may vary by machine
-            key, value = "data", re.split(r"[/\\]", value)[-1]
         if "=" in text:
             settings.setdefault(key, value)
     raise FileError(path, "it is cut off before its first draw. Run the sampler again.")

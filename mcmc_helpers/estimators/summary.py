@@ -6,6 +6,8 @@ import numpy as np
 
 from .._checks import Array
 from ._blocks import Block, over_blocks
+from ._containers import check_one_run, groups_of
+from ._not_mcmc import refuse_approximations
 from .ess import ess_bulk, ess_tail
 from .mcse import mcse_mean, mcse_sd
 from .rhat import rhat
@@ -43,10 +45,13 @@ def summary(draws: Any) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    from mcmc_audit.readers.containers import as_fit
-
-    fit = as_fit(draws, keep_all=True)
-    return pd.DataFrame(over_blocks(columns, fit.arrays), fit.labels, COLUMNS)
+    groups = groups_of(draws)
+    variables = groups["posterior"].variables
+    check_one_run(variables)
+    refuse_approximations(groups)
+    labels = [label for name, x in variables.items() for label in x.labels(name)]
+    table = over_blocks(columns, [x.values for x in variables.values()])
+    return pd.DataFrame(table, labels, COLUMNS)
 
 
 def columns(x: Block) -> Array:

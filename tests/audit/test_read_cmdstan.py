@@ -164,7 +164,7 @@ def test_a_run_cut_off_anywhere_is_refused(read):
         (text_of(2, kept=5), "unequal length"),
         (text_of(2).replace(",mu,", ",nu,"), "different models"),
         (text_of(2).replace("vot_model", "f0_model"), "model is f0_model"),
-        (text_of(2).replace("vot.json", "f0.json"), "data is f0.json"),
+        (text_of(2).replace("vot.json", "f0.json"), "data is .*f0.json"),
         (text_of(2, warmup=9), "num_warmup is 9"),
         (text_of(2, save="true").replace("= true", "= false"), "10 rows.*promises 6"),
         (text_of(2).replace(",201,", ",oops,"), "line 23 has 'oops'.*'mu'"),

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mcmc_helpers as mh
+from mcmc_audit.model import POPULATION
 from mcmc_audit.readers import as_fit, fits_in, read_fit
 
 # tools/data/format_samples.R made these.
@@ -29,6 +31,11 @@ FILES = list(dict.fromkeys(row["file"] for row in ANSWERS))
 
 def paths_of(files, folder=SAMPLES):
     return [folder / name for name in files.split()]
+
+
+def flat(fit):
+    effects = [x for x in fit.model.quantities if x.role in POPULATION]
+    return [x.label for x in effects if x.prior == ""]
 
 
 @pytest.mark.parametrize("files", FILES)
@@ -50,11 +57,14 @@ def test_every_draw_is_where_r_has_it(files):
 )
 def test_a_datatree_and_its_netcdf_lose_nothing(files, tmp_path):
     fit, tree = read_fit(*paths_of(files)), mh.read_draws(*paths_of(files))
-    assert as_fit(tree).record == fit.record
+    assert as_fit(tree).record.files == fit.record.files
     tree.to_netcdf(tmp_path / "fit.nc")
     assert str(SAMPLES).encode() not in (tmp_path / "fit.nc").read_bytes()
     for again in (as_fit(tree), read_fit(tmp_path / "fit.nc")):
-        assert vars(again.record) | {"files": ()} == vars(fit.record) | {"files": ()}
+        assert (
+            replace(again.record, files=fit.record.files, flat_priors=()) == fit.record
+        )
+        assert flat(again) == flat(fit)
         for ours, theirs in ((again, fit), (again.warmup, fit.warmup)):
             assert (ours is None) == (theirs is None)
             if ours is not None:
@@ -78,8 +88,6 @@ RECORDS = {
         max_depth=4,
         seeds=("7", "7"),
         chain_ids=(1, 2),
-        population=("b_Intercept", "b_aspirated"),
-        flat_priors=("b_aspirated",),
         files=("brms.rds",),
     ),
     "brms_cmdstanr.rds": dict(
@@ -87,15 +95,12 @@ RECORDS = {
         formula="vot ~ aspirated, sigma ~ aspirated",
         adapt_delta=0.9,
         max_depth=6,
-        flat_priors=("b_aspirated",),
     ),
     "rstanarm.rds": dict(
         program="rstanarm",
         formula="I(vot > 30) ~ aspirated + (1 | speaker)",
         link="probit",
         max_depth=15,
-        population=("(Intercept)", "aspirated"),
-        flat_priors=("aspirated",),
         log_density="log-posterior",
     ),
     "rstan_1.csv rstan_2.csv": dict(

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmc_audit.readers import fits_in, r_files, rds, rds_bytes, read_fit
+from mcmc_audit.readers import fits_in, r_objects, rds, rds_bytes, read_fit
 from mcmc_audit.readers.files import FileError, opened
 from tools.bench.measure import peak_bytes
 
@@ -80,7 +80,7 @@ def test_statistics_may_have_warmup_that_the_draws_lack(read, rng):
 
 @pytest.mark.parametrize("on_trust", [1 << 27, 1 << 20])
 def test_memory_is_in_proportion_to_the_draws(read, monkeypatch, on_trust):
-    monkeypatch.setattr(r_files, "ON_TRUST", on_trust)
+    monkeypatch.setattr(r_objects, "ON_TRUST", on_trust)
     draws = np.ones((4, 250, 2000))
     content = HEADER + stanfit(draws, warmup=1000)
     zipped = gzip.compress(content, 1)
@@ -137,8 +137,8 @@ def test_a_refusal_says_what_the_file_is(read, content, message):
 def test_the_limit_on_unzipped_size_is_applied_before_memory_is_taken(
     read, monkeypatch
 ):
-    monkeypatch.setattr(r_files, "ON_TRUST", 1 << 20)
-    monkeypatch.setattr(r_files, "MAX_UNZIPPED", 30_000_000)
+    monkeypatch.setattr(r_objects, "ON_TRUST", 1 << 20)
+    monkeypatch.setattr(r_objects, "MAX_UNZIPPED", 30_000_000)
     bomb = gzip.compress(HEADER + r(np.zeros(4_000_000)), 1)
 
     def refused():

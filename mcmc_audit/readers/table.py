@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from mcmc_helpers._checks import Array
+from mcmc_helpers.estimators._not_mcmc import refuse_by_name
 
 from ..fit import Fit
 from ..record import Record
-from .columns import BOOKKEEPING, check_distinct, from_columns, standard
-from .door import refuse_by_name
+from .columns import POSITIONS, check_distinct, from_columns, standard
 from .files import SAVE, TABLE_HEADER, TOP, lines_of
 from .rows import check_rows, digits_of, layout_of, read_rows
-from .spelling import STAN
+from .sampler_statistics import STAN
 
 # The separator is whatever stands beside the name .chain.
 SEPARATOR = re.compile(r'([,;\t|]) *"?\.chain\b|\.chain"? *([,;\t|])', re.IGNORECASE)
@@ -24,7 +24,7 @@ SEPARATOR = re.compile(r'([,;\t|]) *"?\.chain\b|\.chain"? *([,;\t|])', re.IGNORE
 COUNTER = re.compile(r"X(\.\d+)?|V1|\.\.\.\d+|Unnamed: \d+|Chain|Iteration")
 
 
-def read_r_table(path: Path) -> Fit:
+def read_table(path: Path) -> Fit:
     """Read a table, and arrange its rows by ``.chain`` and ``.iteration``."""
     lines = lines_of(path)
     # A spreadsheet may have a title or a "sep=" line above the column names.
@@ -57,25 +57,33 @@ def _check_names(names: list[str]) -> None:
 
 
 def from_table(columns: dict[str, Array], record: Record) -> Fit:
-    """Arrange a table's rows by ``.chain`` and ``.iteration``."""
-    _check_names(list(columns))
-    order = _order(columns[".chain"], columns[".iteration"])
-    keep = [name for name in columns if not _is_bookkeeping(name, columns)]
-    if set(keep) <= STAN.keys():
+    """Make a fit of a table's columns."""
+    names, chains = by_chain(columns)
+    if set(names) <= STAN.keys():
         raise ValueError(f"the table has no parameters. Please {SAVE}.")
-    chains = ([columns[name][rows] for name in keep] for rows in order)
-    return from_columns(keep, chains, order.shape, 0, record)
+    return from_columns(names, chains, (len(chains), len(chains[0][0])), 0, record)
 
 
-def _is_bookkeeping(name: str, columns: dict[str, Array]) -> bool:
+def by_chain(columns: dict[str, Array]) -> tuple[list[str], list[list[Array]]]:
+    """Arrange a table's rows by ``.chain`` and ``.iteration``, which then go."""
+    _check_names(list(columns))
+    order = row_order(columns[".chain"], columns[".iteration"])
+    # Most tables are in order already, and then a slice saves copying them.
+    in_order = (order.ravel() == np.arange(order.size)).all()
+    chains = [slice(rows[0], rows[-1] + 1) if in_order else rows for rows in order]
+    keep = [name for name in columns if not _is_position(name, columns)]
+    return keep, [[columns[name][rows] for name in keep] for rows in chains]
+
+
+def _is_position(name: str, columns: dict[str, Array]) -> bool:
     if not COUNTER.fullmatch(name):
-        return name in BOOKKEEPING
+        return name in POSITIONS
     values = columns[name]
     counts_rows = len(set(values)) == len(values) and (values == values.round()).all()
-    return counts_rows or any((values == columns[c]).all() for c in BOOKKEEPING[:2])
+    return counts_rows or any((values == columns[c]).all() for c in POSITIONS[:2])
 
 
-def _order(chains: Array, iterations: Array) -> np.ndarray:
+def row_order(chains: Array, iterations: Array) -> np.ndarray:
     """Return the number of each draw's row, in the shape (chain, draw)."""
     both = np.stack([chains, iterations])
     if not (np.isfinite(both) & (both == both.round())).all():

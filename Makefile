@@ -36,8 +36,9 @@ serve: $(call groups,book)
 lab: $(call groups,lab)
 	$(BIN)/jupyter lab book
 
-# What would make the book false or broken. Some tests build a site, or ask a peer.
-test: $(call groups,test $(if $(CH),,book peers))
+# What would make the book false or broken. Some tests build a site. CH=07 runs that
+# chapter alone, and WEEKLY=1, here and in the next two, adds the slow matrices.
+test: $(call groups,test $(if $(CH),,book))
 	$(BIN)/pytest $(if $(CH),$$($(BIN)/python -m tools.contents $(CH)),-n auto)
 
 browser-test: $(call groups,test book lab browser)
@@ -81,7 +82,7 @@ lock: $(UV)
 		-o requirements.lock
 
 # Test and build with the newest releases. The next make puts the pins back.
-newest: $(call groups,test book peers)
+newest: $(call groups,test book)
 	$(UV) pip install --python .venv --upgrade $(ALL_GROUPS) -e ".[notebooks]"
 	$(MAKE) test book; status=$$?; rm .venv/.group-*; exit $$status
 

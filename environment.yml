@@ -21,14 +21,13 @@ dependencies:
   - ipython
   - jinja2
   - jupyterlab=4
+  - nbclient
   - nbformat
   - pip
   - platformdirs
   - pyyaml
   - pip:
       - beautifulsoup4==4.15.0
-      - cmdstanpy==2.0.0
-      - emcee==3.1.6
       - hatchling==1.33.0
       - hypothesis==6.179.0
       - jupyter-book==1.0.4.post1
@@ -41,9 +40,9 @@ dependencies:
       - pyfive==1.1.2
       - pytest==9.2.0
       - pytest-xdist==3.9.0
+      - snowballstemmer
       - sphinx==7.4.7
       - sphinx-book-theme==1.3.0
       - sphinx-mathjax-offline==0.0.2
       - sphinx-revealjs==3.2.1
-      - statsmodels==0.15.0
       - vl-convert-python==1.9.0.post1

@@ -3,6 +3,7 @@
 import re
 
 import nbformat
+import pytest
 
 from tools.contents import ROOT, pages
 
@@ -15,6 +16,15 @@ def tagged(name, tag):
     """Return the cells of a listed notebook that carry `tag`."""
     cells = nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells
     return [cell for cell in cells if tag in cell.metadata.get("tags", [])]
+
+
+def weekly_but(cases, *always):
+    """Leave the cases to the weekly run, but for those at the given places."""
+    weekly = [pytest.mark.weekly]
+    return [
+        pytest.param(case, marks=[] if place in always else weekly)
+        for place, case in enumerate(cases)
+    ]
 
 
 def code_rows(markdown):

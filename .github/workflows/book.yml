@@ -1,23 +1,28 @@
 name: book
 
+# No schedule here: GitHub disables a workflow that has one in forks, and after 60 idle
+# days, which would stop publication. See weekly.yml.
 on:
   push:
   pull_request:
-  schedule:
-    - cron: "17 5 * * 1"
   workflow_dispatch:
 
 permissions:
   contents: read
 
+concurrency:
+  group: book-${{ github.ref }}
+  cancel-in-progress: true
+
 jobs:
   check:
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
     env:
       BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
       - uses: actions/checkout@v7
+      - uses: ./.github/actions/cache
       - run: .ci/run book
       - uses: actions/upload-pages-artifact@v5
         with:
@@ -25,11 +30,8 @@ jobs:
 
   publish:
     needs: check
-    # A scheduled run is always on the default branch.
-    if: >-
-      github.event_name == 'schedule' ||
-      github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
-    runs-on: ubuntu-latest
+    if: github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
       pages: write
@@ -44,7 +46,7 @@ jobs:
   # Publication waits for neither: house style makes nothing false, and R is not pinned.
   besides:
     name: ${{ matrix.part }}
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 45
     strategy:
       fail-fast: false
@@ -52,17 +54,7 @@ jobs:
         part: [style, r]
     steps:
       - uses: actions/checkout@v7
+      - uses: ./.github/actions/cache
+        with:
+          name: ${{ matrix.part }}
       - run: .ci/run ${{ matrix.part }}
-
-  # Early warnings. They do not hold up the book, which is built from pinned versions.
-  weekly:
-    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
-    strategy:
-      fail-fast: false
-      matrix:
-        target: [sweep RUNS=3, newest, r-test WEEKLY=1, conda-test]
-    steps:
-      - uses: actions/checkout@v7
-      - run: make ${{ matrix.target }}

@@ -44,7 +44,9 @@ def test_the_lock_meets_every_requirement(locked):
 
 
 def test_conda_has_what_it_takes_to_run_build_and_test(conda):
-    groups = [GROUPS[name] for name in GROUPS.keys() - {"browser", "tidy", "lint"}]
+    groups = [
+        GROUPS[name] for name in GROUPS.keys() - {"peers", "browser", "tidy", "lint"}
+    ]
     assert set(conda) == {"python", *by_name(sum(groups, DEPENDENCIES))}
 
 

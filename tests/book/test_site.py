@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -9,12 +11,14 @@ import nbformat
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from contents import ROOT
 from IPython.core.inputtransformer2 import TransformerManager
 from sample_book import CHAPTER, REPOSITORY, box, build, code, text, write_book
 from sphinx.util.inventory import InventoryFile
 
 import mcmc_helpers
-from tools.site.download import ARCHIVE, FOLDER
+from tools.site.download import ARCHIVE, FOLDER, SETUP
+from tools.site.execution import is_fresh
 from tools.site.formulas import pieces
 from tools.site.outputs import read_table, with_minus
 from tools.site.pdf import faults
@@ -122,7 +126,9 @@ def test_a_downloaded_notebook_finds_its_data_or_says_how(book, tmp_path, monkey
     exec(set_up, {})
     assert Path("data/value.txt").read_text() == "first value"
     exec(set_up, {})  # a second time does no harm
-    assert f"{FOLDER}/book/one.ipynb" in zipfile.ZipFile(site / ARCHIVE).namelist()
+    packed = zipfile.ZipFile(site / ARCHIVE).namelist()
+    assert f"{FOLDER}/book/one.ipynb" in packed
+    assert f"{FOLDER}/book/unlisted.md" not in packed
 
 
 def test_no_page_names_the_themes_default_author_or_year(book):
@@ -137,10 +143,10 @@ def test_the_reference_has_every_public_name(book):
 
 
 def test_print_has_solutions_and_outputs_but_no_folded_code(book):
-    assert "Using cached notebook" in build(book, "--builder", "latex")
+    assert "Ran book/" not in build(book, "--builder", "latex")
     latex = (book / "_build/latex/book.tex").read_text(encoding="utf-8")
     for wanted in (
-        r"\chapter{Welcome}",
+        r"\chapter{Markov Chain Monte Carlo for Linguists}",
         "{First part}",
         "first value",
         "theta",
@@ -153,51 +159,88 @@ def test_print_has_solutions_and_outputs_but_no_folded_code(book):
     assert r"\subsubsection*{Solution 1.1}" in latex  # and so not inside a frame
 
 
-def test_a_second_build_has_the_new_outputs_and_the_new_buttons(tmp_path):
+def test_a_rebuild_runs_only_what_changed_and_a_failed_one_keeps_the_site(tmp_path):
+    def make_book(succeeds=True, **settings):
+        done = subprocess.run(
+            [sys.executable, "-m", "tools.site.build"],
+            cwd=tmp_path,
+            env=os.environ | {"BOOK_REPOSITORY": "", "BOOK_PDF": ""} | settings,
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+        return (done.stdout + done.stderr).splitlines()
+
+    def rewrite(*cells):
+        notebook = nbformat.read(tmp_path / "book/one.ipynb", as_version=4)
+        notebook.cells = [text("# 1. Title"), *cells]
+        nbformat.write(notebook, tmp_path / "book/one.ipynb")
+
     # A lecturer's plot, with no caption and no alt text, is no bar to a build.
     plot = code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
-    write_book(tmp_path, [*CHAPTER, plot])
-    build(tmp_path)
+    reads = code("import mine\nprint(open('data/value.txt').read(), mine.WORD)")
+    write_book(tmp_path, [text("# 1. Title"), reads, plot])
+    shutil.copy(ROOT / "tools/contents.py", tmp_path / "tools")
+    (tmp_path / "book/mine.py").write_text("WORD = 'kept'")
+    assert len(make_book()) == 2
+    assert read(tmp_path).select("picture source[srcset*=narrow]")
+
+    notebook = tmp_path / "book/one.ipynb"
+    for name in ("book/unused.py", "book/data/unused.txt"):
+        (tmp_path / name).touch()
+    assert is_fresh(tmp_path, notebook)
+    (tmp_path / "book/mine.py").write_text("WORD = 'changed'")
+    assert not is_fresh(tmp_path, notebook)
+    (tmp_path / "book/mine.py").write_text("WORD = 'kept'")
     (tmp_path / "book/data/value.txt").write_text("second value")
+    assert make_book()[0].startswith("Ran book/one.ipynb")
+    assert "second value kept" in read(tmp_path).text
+
     (tmp_path / "made.pdf").write_text("the PDF")
-    build(tmp_path, BOOK_REPOSITORY=REPOSITORY, BOOK_PDF=str(tmp_path / "made.pdf"))
-    page = read(tmp_path)
-    assert "second value" in page.text and "first value" not in page.text
+    settings = {"BOOK_REPOSITORY": REPOSITORY, "BOOK_PDF": str(tmp_path / "made.pdf")}
+    assert make_book(**settings) == ["Built _build/html/index.html."]
     binder = (
         "https://mybinder.org/v2/gh/OWNER/NAME/HEAD?urlpath=lab/tree/book/one.ipynb"
     )
-    assert {binder, REPOSITORY, "../mcmc-for-linguists.pdf"} <= set(links(page))
+    assert {binder, REPOSITORY, "../mcmc-for-linguists.pdf"} <= set(
+        links(read(tmp_path))
+    )
     assert (tmp_path / "_build/html/mcmc-for-linguists.pdf").read_text() == "the PDF"
 
+    rewrite(text("## Part"), code("x = 0.5\nassert abs(x - 1) < 0.1"))
+    assert make_book(succeeds=False)[-4:] == [
+        "book/one.ipynb, cell 3, under “Part”:",
+        "AssertionError: line 2 is false: assert abs(x - 1) < 0.1",
+        "    abs(x - 1) is 0.5",
+        "    x is 0.5",
+    ]
+    assert "second value" in read(tmp_path).text
 
-@pytest.mark.parametrize(
-    "name", ["mcmc_helpers/ess.py", "mcmc_helpers/explore/page.js", "book/cases.py"]
-)
-def test_a_change_to_what_chapters_import_discards_their_outputs(tmp_path, name):
-    path = tmp_path / name
-    path.parent.mkdir(parents=True)
-    path.write_text("1")
-    before = fingerprint(tmp_path)
-    assert fingerprint(tmp_path) == before
-    path.write_text("2")
-    assert fingerprint(tmp_path) != before
-
-
-def test_a_false_assertion_fails_the_build(tmp_path):
-    write_book(tmp_path, [text("# Title"), code("assert 1 == 2")])
-    assert "AssertionError" in build(tmp_path, succeeds=False)
-
-
-def test_so_do_a_warning_a_broken_link_and_a_prediction_with_no_such_option(tmp_path):
-    cells = [
-        text("# Title\n\n[gone](missing.md) and [misspelt](onee.ipynb)"),
+    rewrite(
+        text("[gone](missing.md), [misspelt](onee.ipynb) and [short](7-rhat.ipynb)"),
         code("import warnings; warnings.warn('careful')"),
         text(box("Predict", "(a) Up.\\\n(b) Down.", "tip"), predict={"answer": "c"}),
-    ]
-    write_book(tmp_path, cells)
-    log = build(tmp_path, succeeds=False)
-    for message in ("stderr", "missing.md", "onee.ipynb", "prediction's answer"):
+    )
+    shutil.copy(notebook, tmp_path / "book/07-rhat.ipynb")
+    log = "\n".join(make_book(succeeds=False))
+    for message in ("missing.md", "onee.ipynb", "7-rhat", "answer", "stderr"):
         assert message in log
+    assert "book/one.ipynb, cell 3, under “1. Title”: WARNING: stderr" in log
+
+
+def test_a_download_is_plain_markdown_with_its_solutions_folded(book):
+    notebook = nbformat.read(book / "_build/html/_sources/book/one.ipynb", as_version=4)
+    sources = [cell.source for cell in notebook.cells]
+    assert not [source for source in sources if ":::" in source]
+    (fold,) = [source for source in sources if "worked = 1" in source]
+    assert fold.startswith("<details>\n<summary>Solution 1.1</summary>")
+    assert fold.endswith("</details>")
+
+
+def test_under_an_old_python_the_first_cell_says_so(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 10, 0))
+    with pytest.raises(SystemExit, match="its kernel has 3.10"):
+        exec(SETUP.partition("if os.path")[0], {})
 
 
 def test_tex_faults_are_lost_glyphs_and_real_overruns():

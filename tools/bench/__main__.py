@@ -2,8 +2,6 @@
 
 A row is one piece of work on the input (chains × draws × quantities) where its ratio
 is worst. A time is the least wall time of repeated calls, so use a quiet machine.
-Memory is the most that tracemalloc sees in a call, result included, among the inputs
-of 500 quantities or more.
 """
 
 import argparse
@@ -16,8 +14,8 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ["estimators", "samplers", "commands", "saved_fits", "audit_page"]
-LIBRARIES = ["numpy", "scipy", "arviz", "statsmodels", "emcee", "cmdstanpy"]
+PARTS = ["estimators", "commands", "saved_fits", "audit_page"]
+LIBRARIES = ["numpy", "scipy", "arviz", "emcee", "cmdstanpy"]
 
 
 def main() -> None:
@@ -35,8 +33,7 @@ def main() -> None:
     # NumPy reads these as it loads, so the cases are imported only afterwards.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    from . import table
-    from .measure import Result, measure
+    from .measure import HEAD, Result, measure, row
 
     with tempfile.TemporaryDirectory() as folder:
         cases = [
@@ -57,8 +54,7 @@ def main() -> None:
             key = f"{case.work} {case.input}" if options.each else case.work
             rows.setdefault(key, []).append(measure(case))
 
-    in_order = sorted(rows.values(), key=lambda results: results[0].case.work.lower())
-    print(table.HEAD, *map(table.row, in_order), sep="\n")
+    print(HEAD, *map(row, rows.values()), sep="\n")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{os.cpu_count()} cores of {platform.machine()}"
     print(f"\nPython {platform.python_version()} on {machine}; {versions}.")

@@ -5,7 +5,6 @@ import gzip
 import os
 import shutil
 import sys
-import time
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -14,15 +13,12 @@ from typing import TYPE_CHECKING
 
 from ..contents import ROOT
 from . import saved_fits
-from .commands import DRAWS, OUR_REPORT, python, stan_files
 from .measure import Calls, Case, Cases
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
 
 SITE = Path(os.environ.get("BOOK_SITE") or ROOT / "_build" / "html")
-USUAL = str(ROOT / "book" / "data" / "brms_speakers.rds")
-LARGE = 2000
 QUIET = ["--disable-background-networking", "--disable-component-update"]
 
 
@@ -30,31 +26,16 @@ def cases(folder: Path) -> Cases:
     if not (SITE / "audit").exists() or not shutil.which("chromium"):
         print("No site or no Chromium: the audit page is not timed.", file=sys.stderr)
         return
-    name = Path(USUAL).name
-    yield Case("audit page, once loaded", name, _usual, 1)
-    size = f"4 × {DRAWS:,} × {LARGE:,}"
-    yield Case("audit page, a large fit", size, partial(_large, folder), 0.33)
-    cold = f"{name}, and {_megabytes():.1f} MB of gzipped page (goal: 15)"
-    yield Case("audit page, cold start", cold, partial(_cold, folder), 1)
-
-
-def _usual() -> Calls:
-    page = _loaded(USUAL)
-    return Calls(partial(_drop, page, [USUAL]), {"a wait of": partial(time.sleep, 2)})
-
-
-def _large(folder: Path) -> Calls:
-    files = stan_files(folder, LARGE)
-    python(folder, OUR_REPORT, *stan_files(folder, 10))  # untimed, to compile
-    command = partial(python, folder, OUR_REPORT, *files)
-    return Calls(partial(_drop, _loaded(USUAL), files), {"mcmc-audit": command})
+    if saved_fits.has_brms():
+        cold = f"that fit, and {_megabytes():.1f} MB of gzipped page"
+        yield Case("the audit page, from a cold start", cold, partial(_cold, folder), 1)
 
 
 def _cold(folder: Path) -> Calls:
     """Time a window with an empty cache. The site is local, so no network slows it."""
     _site(), _browser()
-    peers = saved_fits.beside_r(folder, USUAL).peers if saved_fits.has_brms() else {}
-    return Calls(lambda: _loaded(USUAL).close(), peers)
+    peers = saved_fits.beside_r(folder).peers
+    return Calls(lambda: _loaded(saved_fits.saved_fit()).close(), peers)
 
 
 def _megabytes() -> float:

@@ -1,4 +1,4 @@
-"""Cases that start from files or from a fresh interpreter."""
+"""Cases that go from CmdStan's files to a report, in a fresh interpreter."""
 
 import json
 import os
@@ -7,12 +7,11 @@ import sys
 from functools import cache, partial
 from pathlib import Path
 
-import cmdstanpy
 import numpy as np
 
 import mcmc_helpers as mh
 
-from .measure import Call, Calls, Case, Cases
+from .measure import Calls, Case, Cases
 
 DRAWS = 1000
 
@@ -81,53 +80,20 @@ def cases(folder: Path) -> Cases:
     """Yield the cases; their files are written to `folder` when first needed."""
     for parameters in (10, 500, 5000):
         size = f"4 × {DRAWS:,} × {parameters:,}"
-        yield Case("read_draws", size, partial(_read, folder, parameters), 1)
-        yield Case("mcmc-audit", size, partial(_report, folder, parameters), 6)
-    yield Case("import", "fresh interpreter", partial(_import, folder), 2)
-    small = f"4 × {DRAWS:,} × 10"
-    yield Case("mcmc-audit, start to finish", small, partial(_small, folder), 0.5)
-
-
-def _read(folder: Path, parameters: int) -> Calls:
-    paths = stan_files(folder, parameters)
-    fit = partial(cmdstanpy.CmdStanMCMC.from_files, paths, _config_file(folder))
-    peer = {"CmdStanPy": lambda: fit().draws()}
-    return Calls(partial(mh.read_draws, *paths), peer)
+        yield Case("CmdStan's files", size, partial(_report, folder, parameters), 2)
 
 
 def _report(folder: Path, parameters: int) -> Calls:
-    # Untimed runs on small files compile all that either side imports.
-    _compile(folder)
-    ours, peer = _reports(folder, parameters)
-    return Calls(ours, {"CmdStanPy, az.summary": peer})
-
-
-@cache
-def _compile(folder: Path) -> None:
-    for call in _reports(folder, 10):
-        call()
-
-
-def _reports(folder: Path, parameters: int) -> tuple[Call, Call]:
-    paths = stan_files(folder, parameters)
-    return (
-        partial(python, folder, OUR_REPORT, *paths),
-        partial(python, folder, PEER_REPORT, _config_file(folder), *paths),
-    )
-
-
-def _small(folder: Path) -> Calls:
-    ours, _ = _reports(folder, 10)
-    floor = partial(python, folder, "import numpy")
-    return Calls(ours, {"import numpy": floor})
-
-
-def _import(folder: Path) -> Calls:
-    ours = partial(python, folder, "import mcmc_helpers")
-    peer = partial(python, folder, "import arviz")
+    config = folder / "config.json"
+    config.write_text(json.dumps(CONFIG))
+    ours = partial(python, folder, OUR_REPORT)
+    peer = partial(python, folder, PEER_REPORT, str(config))
     for call in (ours, peer):
-        call()  # untimed, to compile
-    return Calls(ours, {"import arviz": peer})
+        call(*stan_files(folder, 10))  # untimed, to compile
+    paths = stan_files(folder, parameters)
+    return Calls(
+        partial(ours, *paths), {"CmdStanPy and az.summary": partial(peer, *paths)}
+    )
 
 
 def python(folder: Path, code: str, *arguments: str) -> None:
@@ -161,12 +127,6 @@ def stan_files(folder: Path, parameters: int) -> list[str]:
             file.write(_comments(FOOTER + "\n"))
         paths.append(str(path))
     return paths
-
-
-def _config_file(folder: Path) -> str:
-    path = folder / "config.json"
-    path.write_text(json.dumps(CONFIG))
-    return str(path)
 
 
 def _comments(text: str) -> str:

@@ -1,22 +1,16 @@
-"""What a benchmark case is, and how its time and memory are measured."""
+"""What a benchmark case is, how it is timed, and its row in the table."""
 
-import os
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 type Call = Callable[[], object]
 
 # A call is repeated for ENOUGH seconds, and three times if that fits in TOO_LONG.
 # The least time counts, as the others include imports and interruptions.
-ENOUGH, TOO_LONG = 0.1, 1.5
-
-# The goal where both sides spend their time in one library call, allowing for noise.
-LEVEL = 0.9
-INSTANT = 0.001  # a call of ours that takes fewer seconds has no goal
-MEMORY_GOAL = 100e6
+ENOUGH, TOO_LONG = 0.3, 4
+HEAD = f"| work | worst input | ours | peer | ratio | goal |\n{'|---' * 6}|"
 
 
 @dataclass(frozen=True)
@@ -34,9 +28,7 @@ class Case:
     work: str
     input: str
     prepare: Callable[[], Calls]
-    goal: float | None = None
-    lean: bool = False  # must working memory stay under MEMORY_GOAL?
-    cores: int | None = None  # both sides get this many, and by default all
+    goal: float
 
 
 type Cases = Iterator[Case]
@@ -46,50 +38,29 @@ type Cases = Iterator[Case]
 class Result:
     case: Case
     seconds: float
-    peer: str | None
-    peer_seconds: float | None
-    peak_bytes: int | None
+    peer: str
+    peer_seconds: float
 
     @property
-    def ratio(self) -> float | None:
-        return None if self.peer_seconds is None else self.peer_seconds / self.seconds
-
-    @property
-    def has_goal(self) -> bool:
-        return bool(self.case.goal and self.ratio) and self.seconds >= INSTANT
-
-    @property
-    def too_slow(self) -> bool:
-        return self.has_goal and (self.ratio or 0) < (self.case.goal or 0)
+    def ratio(self) -> float:
+        return self.peer_seconds / self.seconds
 
 
 def measure(case: Case) -> Result:
     """Time our call and every peer's, and keep the fastest peer."""
     calls = case.prepare()
-    with _on_cores(case.cores):
-        seconds = _least_seconds(calls.ours)
-        peers = {name: _least_seconds(call) for name, call in calls.peers.items()}
-        peak = peak_bytes(calls.ours) if case.lean else None
-    peer = min(peers, key=peers.__getitem__, default=None)
-    return Result(case, seconds, peer, None if peer is None else peers[peer], peak)
+    peers = {name: _least_seconds(call) for name, call in calls.peers.items()}
+    peer = min(peers, key=peers.__getitem__)
+    return Result(case, _least_seconds(calls.ours), peer, peers[peer])
 
 
-def can_use(cores: int) -> bool:
-    """Say whether this process can be held to that many cores, which takes Linux."""
-    return hasattr(os, "sched_setaffinity") and len(os.sched_getaffinity(0)) >= cores
-
-
-@contextmanager
-def _on_cores(cores: int | None) -> Iterator[None]:
-    if cores is None:
-        yield
-        return
-    every = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(every)[:cores])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, every)
+def row(results: Sequence[Result]) -> str:
+    """Describe one piece of work by its worst input, with the range of its ratios."""
+    worst, *others = sorted(results, key=lambda result: result.ratio)
+    ratio = f"{worst.ratio:.1f}x" + (f" (to {others[-1].ratio:.1f}x)" if others else "")
+    times = [f"{worst.seconds:.3g} s", f"{worst.peer}, {worst.peer_seconds:.3g} s"]
+    cells = [worst.case.work, worst.case.input, *times, ratio, f"{worst.case.goal}x"]
+    return f"| {' | '.join(cells)} |"
 
 
 def peak_bytes(call: Call) -> int:

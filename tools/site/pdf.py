@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from .build import run_jupyter_book
+
 FOLDER = Path("_build/latex")
 SLACK = 5  # points by which a line may enter the margin, which is 72 wide
 
@@ -26,12 +28,10 @@ def main() -> None:
     if not shutil.which("latexmk"):
         sys.exit("The PDF needs XeLaTeX and latexmk. See docs/publishing.md.")
     shutil.rmtree(FOLDER, ignore_errors=True)
-    strict = ["--warningiserror", "--nitpick", "--keep-going"]
-    build = ["jupyter-book", "build", ".", "--builder", "latex", *strict]
-    if subprocess.run(build).returncode:
-        sys.exit("Jupyter Book could not write the LaTeX. Its reasons are above.")
+    if cause := run_jupyter_book("--builder", "latex", "--all"):
+        sys.exit(f"The PDF was not made.\n\n{cause}")
     typeset = ["latexmk", "-pdfxe", "-quiet", "-halt-on-error", "book.tex"]
-    failed = subprocess.run(typeset, cwd=FOLDER).returncode
+    failed = subprocess.run(typeset, cwd=FOLDER, capture_output=True).returncode
     log = (FOLDER / "book.log").read_text(encoding="utf-8", errors="replace")
     if failed:
         sys.exit(f"{log[-2000:]}\nXeLaTeX failed. Its whole log is {FOLDER}/book.log.")

@@ -1,187 +1,184 @@
-# Fits of SIMULATED data, each built to have one cause of trouble, for tools.checks.causes.
+# Fits of SIMULATED data with known faults: does the audit name each one's cause, and
+# does its advice cure it? docs/causes.md has the results.
 #
-#   Rscript tools/checks/causes.R FOLDER SET fit      the fits
-#   Rscript tools/checks/causes.R FOLDER SET cure     each again, with its cause removed
-#   Rscript tools/checks/causes.R FOLDER SET longer   reruns of the lengths in longer.csv
+#   Rscript tools/checks/causes.R HALF FOLDER fit      make the fits
+#   Rscript tools/checks/causes.R HALF FOLDER follow   audit them, and type the advice
+#   Rscript tools/checks/causes.R development FOLDER keep   write tests/audit/fits/
 #
-# SET is "development" or "held_out". A file that is there already is not made again.
+# HALF is "development" or "unseen", and mcmc-audit must be on the PATH. A fit that is in
+# FOLDER already is not made again.
 suppressMessages(library(brms))
-arguments <- commandArgs(TRUE)
-folder <- arguments[1]
-set <- arguments[2]
-held_out <- set == "held_out"
-dir.create(file.path(folder, set), recursive = TRUE, showWarnings = FALSE)
-# Priors take their numbers as data, so that a few compiled models serve every design.
-options(mc.cores = 1, brms.backend = "cmdstanr", cmdstanr_write_stan_file_dir = folder)
+given <- setNames(as.list(commandArgs(TRUE)), c("half", "folder", "step"))
+dir.create(given$folder, recursive = TRUE, showWarnings = FALSE)
+options(mc.cores = 1, brms.backend = "cmdstanr",
+        cmdstanr_write_stan_file_dir = Sys.getenv("STAN_PROGRAMS", given$folder))
 
-between <- function(low, high) exp(runif(1, log(low), log(high)))
-count <- function(low, high) round(between(low, high))
-turn <- function(i, ...) list(...)[[(i - 1) %% ...length() + 1]]
-
-# Speakers crossed with words, a two-level factor, a covariate, and a linear predictor.
-design <- function(speakers, words, speaker_sd, word_sd = 0) {
-  d <- expand.grid(speaker = factor(seq_len(speakers)), word = factor(seq_len(words)))
-  d$style <- factor(sample(rep_len(c("casual", "formal"), nrow(d))))
+# Speakers crossed with words, a condition, a covariate, and their linear predictor.
+design <- function(speakers = 12, words = 9, conds = 3, sd = 0.6, word_sd = 0) {
+  d <- expand.grid(speaker = factor(1:speakers), word = factor(1:words))
+  d$cond <- factor(sample(rep_len(letters[1:conds], nrow(d))))
   d$freq <- rnorm(nrow(d))
-  d$eta <- 0.5 * (d$style == "formal") - 0.3 * d$freq +
-    rnorm(speakers, 0, speaker_sd)[d$speaker] + rnorm(words, 0, word_sd)[d$word]
+  d$eta <- 0.5 * (d$cond == "b") - 0.4 * d$freq +
+    rnorm(speakers, 0, sd)[d$speaker] + rnorm(words, 0, word_sd)[d$word]
   d
 }
+# brms writes the response's median and MAD into its default priors. With those held
+# fixed, one compiled program serves many data sets.
+placed <- function(x, at, spread) at + spread * (x - median(x)) / mad(x)
+noisy <- function(eta, sd = 1) eta + rnorm(length(eta), 0, sd)
+hz <- function(eta, sd = 1) placed(noisy(eta, sd), 500, 60)
+ms <- function(eta, sd = 1) exp(placed(noisy(eta, sd), 6.4, 0.25))
+binary <- function(eta) rbinom(length(eta), 1, plogis(eta))
+rating <- function(eta) findInterval(eta + rlogis(length(eta)), c(-1.5, -0.4, 0.6, 1.7)) + 1
+counts <- function(eta) rpois(length(eta), exp(1.5 + 0.5 * eta))
+variant <- function(eta) factor(c("stop", "tap", "zero")[
+  max.col(cbind(0, eta, -eta / 2) - log(rexp(3 * length(eta))))])
 
-respond <- function(d, family, noise = 1, centre = 0, unit = 1) {
-  n <- nrow(d)
-  d$y <- switch(family,
-    gaussian = centre + unit * (d$eta + rnorm(n, 0, noise)),
-    lognormal = exp(6 + 0.2 * (d$eta + rnorm(n, 0, noise))),
-    bernoulli = rbinom(n, 1, plogis(d$eta)),
-    poisson = rpois(n, exp(2 + 0.5 * d$eta)),
-    cumulative = findInterval(d$eta + rlogis(n), c(-1, 0.2, 1.4)) + 1)
-  d
+# A case is its true cause, the columns that it adds to a design, and brm's arguments.
+# `also` names the causes that would be true of a fault that has no rule.
+case <- function(cause, design, columns, ..., also = NULL)
+  list(cause = cause, also = also, design = substitute(design),
+       columns = substitute(columns), arguments = eval(substitute(alist(...))))
+careful <- list(adapt_delta = 0.95)
+
+development <- list(
+  floor = case("separation", design(), y <- ifelse(cond == "c", 1, rating(eta)),
+    y ~ cond + freq + (1 | speaker), cumulative(), iter = 1000),
+  no_zeros = case("separation", design(), y <- (counts(eta) + 3) * (cond == "b" | binary(eta + 0.5)),
+    bf(y ~ freq, zi ~ cond), zero_inflated_poisson()),
+  no_taps = case("separation", design(), y <- replace(variant(eta), cond == "b" & freq < 9, c("stop", "zero")),
+    y ~ cond, categorical()),
+  always = case("separation", design(), y <- pmax(binary(eta), cond == "a"),
+    y ~ cond + freq + (1 | speaker), bernoulli()),
+  empty_cell = case("unidentified", design(10, 6), {
+    y <- hz(eta); stress <- factor(ifelse(cond == "c" | binary(0 * eta), "full", "weak")) },
+    y ~ cond * stress + (1 | speaker), iter = 1000),
+  same_pair = case("unidentified", design(10, 6), { y <- ms(eta); zipf <- freq + 3 },
+    y ~ cond + freq + zipf, lognormal(), iter = 1000),
+  token = case("unidentified", design(), { y <- hz(eta); token <- factor(seq_along(y)) },
+    y ~ cond + freq + (1 | speaker) + (1 | token)),
+  disc = case("unidentified", design(conds = 2), y <- rating(eta),
+    bf(y ~ cond + freq, disc ~ 0 + cond), cumulative("probit"), iter = 1000),
+  raw_count = case("unscaled", design(10, 6), { y <- hz(eta); count <- round(exp(12 + freq)) },
+    y ~ cond + count + (1 | speaker), iter = 1000),
+  year_squared = case("ridge", design(10, 6), { y <- hz(eta); year <- round(1980 + 12 * freq) },
+    y ~ year + I(year^2), iter = 1000, also = "unscaled"),
+  three_dialects = case("funnel", design(3, 24, sd = 0.3), { y <- hz(eta); dialect <- speaker },
+    y ~ cond + freq + (1 | dialect)),
+  too_short = case("too_short", design(20, 7, sd = 1.5), y <- hz(eta, 0.8),
+    y ~ cond + freq + (1 | speaker), iter = 1500, warmup = 1000),
+  short_warmup = case("short_warmup", design(10, 6), y <- hz(eta),
+    y ~ cond + freq + (1 | speaker), iter = 515, warmup = 15),
+  two_peaks = case("modes", design(10, 8), y <- hz(7 * (freq > 0)),
+    y ~ 1, mixture(gaussian, gaussian, order = "none"), chains = 6, iter = 1000),
+
+  walled_slope = case("no rule", design(), y <- hz(eta),
+    y ~ freq, prior = prior(uniform(-15, 15), class = b)),
+  product = case("no rule", design(10, 6), y <- noisy(2 * freq),
+    bf(y ~ a * b * freq, a + b ~ 1, nl = TRUE), also = c("modes", "ridge", "unidentified"),
+    prior = prior(normal(0, 5), nlpar = a) + prior(normal(0, 5), nlpar = b)),
+  exact_sum = case("no rule", design(8, 5), { y <- hz(eta); onset <- noisy(eta, 50); offset <- onset + y },
+    y ~ onset + offset, iter = 600),
+  speaker_twice = case("no rule", design(8, 9, sd = 1.5), { y <- hz(eta); session <- speaker },
+    y ~ freq + (1 | speaker) + (1 | session), also = c("unidentified", "funnel", "ridge")),
+  big_steps = case("no rule", design(20, 6), y <- binary(eta),
+    y ~ cond + freq + (1 | speaker), bernoulli(), control = list(adapt_delta = 0.15)),
+  tied_values = case("no rule", design(10, 6), y <- ifelse(binary(0 * eta + 1), 0, noisy(eta)),
+    y ~ 1, student(), iter = 1000),
+  identity_link = case("no rule", design(), { x <- rank(freq) / length(freq); y <- rbinom(length(x), 1, x^3) },
+    y ~ x, bernoulli("identity"), init = 0.1),
+
+  ratings = case("healthy", design(16, 8), y <- rating(eta),
+    y ~ cond + freq + (1 | speaker), cumulative(), control = careful),
+  accuracy = case("healthy", design(20, 9, sd = 1), y <- binary(eta),
+    y ~ cond + freq + (1 | speaker), bernoulli(), control = careful),
+  nested = case("healthy", design(18, 6), { y <- hz(eta); region <- gl(3, 1, length(y)) },
+    y ~ region + freq + (1 | speaker), control = careful),
+  variants = case("healthy", design(), y <- variant(eta), y ~ cond + freq, categorical()),
+  pauses = case("healthy", design(), y <- (counts(eta) + 3) * binary(eta + 0.5),
+    bf(y ~ freq, zi ~ cond), zero_inflated_poisson()),
+  cell_means = case("healthy", design(16, 10, 2), y <- ms(eta + rnorm(16, 0, 0.7)[speaker] * (cond == "b")),
+    y ~ cond + (0 + cond | speaker), lognormal(), control = careful),
+  unequal_spread = case("healthy", design(conds = 2), y <- rating(eta),
+    bf(y ~ cond + freq) + lf(disc ~ 0 + cond, cmc = FALSE), cumulative("probit")))
+
+path <- function(...) file.path(given$folder, paste0(..., ".rds"))
+quietly <- function(code) capture.output(suppressWarnings(suppressMessages(code)))
+audited <- function(file) jsonlite::parse_json(suppressWarnings(
+  system2("mcmc-audit", c("--json", shQuote(file)), stdout = TRUE)))[[1]]
+
+# Whether a refit is rid of every fault above, judged without the audit.
+sound <- function(fit) {
+  given <- standata(fit)
+  b <- as.matrix(fit, variable = "^b_", regex = TRUE)
+  fixed <- sub("^b_", "", colnames(b)[apply(b, 2, sd) == 0])
+  X <- given$X[, !colnames(given$X) %in% c("Intercept", fixed), drop = FALSE]
+  spreads <- if (length(X)) svd(scale(X, scale = FALSE))$d / sqrt(nrow(X))
+  mixed <- posterior::summarise_draws(b[, apply(b, 2, sd) > 0] |>
+    array(c(niterations(fit), nchains(fit), ncol(b) - length(fixed))), "rhat", "ess_bulk")
+  all(mixed$rhat <= 1.01, mixed$ess_bulk >= 400, rstan::get_num_divergent(fit$fit) == 0,
+      spreads > 0.01, spreads < 1000, unlist(ngrps(fit)) < nobs(fit),
+      NCOL(given$X_disc) < nlevels(fit$data$cond) || is.null(given$X_disc),
+      fit$family$family %in% c("gaussian", "mixture") || max(abs(b)) < 25)
 }
 
-# brm's arguments, with brms's default priors unless `sd_scale` or `b_scale` is given.
-brms_model <- function(formula, d, family, sd_scale = NULL, b_scale = NULL, ...) {
-  y <- switch(family, gaussian = d$y, lognormal = log(d$y), poisson = log(d$y + 0.1), 0)
-  scale <- max(2.5, mad(y))
-  priors <- prior(student_t(3, y_loc, y_scale), class = Intercept) +
-    prior(student_t(sd_df, 0, sd_scale), class = sd)
-  if (family %in% c("gaussian", "lognormal"))
-    priors <- priors + prior(student_t(3, 0, y_scale), class = sigma)
-  numbers <- stanvar(median(y), "y_loc") + stanvar(scale, "y_scale") +
-    stanvar(if (is.null(sd_scale)) 3 else 30, "sd_df") +
-    stanvar(c(sd_scale, scale)[1], "sd_scale")
-  if (!is.null(b_scale)) {
-    priors <- priors + prior(normal(0, b_scale), class = b)
-    numbers <- numbers + stanvar(b_scale, "b_scale")
+# Audit a fit, and while it has a rule's fault and advice, type that: twice at most.
+follow <- function(name, case, workspace) {
+  report <- first <- audited(path(name))
+  workspace$fit <- readRDS(path(name))
+  ruled <- !case$cause %in% c("healthy", "no rule")
+  refits <- 0
+  while (ruled && !report$passed && refits < 2) {
+    lines <- unlist(lapply(c(report$causes, report$problems), `[[`, "code"))
+    if (is.na(line <- lines[nzchar(lines)][1]) || is.null(line)) break
+    message(name, ": ", line)
+    file <- path(name, "-", refits <- refits + 1)
+    set.seed(refits)
+    if (!file.exists(file)) {
+      if (inherits(try(quietly(eval(parse(text = line), workspace))), "try-error")) break
+      saveRDS(workspace$fit, file)
+    }
+    workspace$fit <- readRDS(file)
+    report <- audited(file)
   }
-  list(brm, formula = formula, data = d, family = brmsfamily(family), prior = priors,
-       stanvars = numbers, silent = 2, ...)
+  named <- vapply(first$causes, `[[`, "", "kind")
+  true <- c(case$cause, case$also)
+  data.frame(fit = name, truth = case$cause, verdict = first$verdict,
+             named = toString(named), right = named[1] %in% true,
+             wrong = !all(named %in% true), refits = refits,
+             cured = if (ruled) report$passed && sound(workspace$fit) else NA)
 }
 
-rstanarm_model <- function(formula, d, family, ...) {
-  grouped <- "|" %in% all.names(formula)
-  list(if (grouped) rstanarm::stan_glmer else rstanarm::stan_glm, formula = formula,
-       data = d, family = if (family == "bernoulli") "binomial" else family, ...)
-}
-
-with_settings <- function(model, ...) modifyList(model, list(...))
-one_group <- y ~ style + freq + (1 | speaker)
-crossed <- y ~ style + freq + (1 | speaker) + (1 | word)
-slopes <- y ~ style + freq + (1 + freq | speaker) + (1 | word)
-
-# Each design gives a model with its cause, and the same model without it.
-designs <- list(
-  too_short = function(i) {
-    family <- if (held_out) turn(i, "poisson", "gaussian", "cumulative", "rstanarm", "lognormal")
-              else turn(i, "gaussian", "bernoulli", "gaussian")
-    d <- design(count(14, 30), count(6, 9), between(1, 2.2), 0.7 * (family %in% c("bernoulli", "lognormal")))
-    iter <- turn(i, 1400, 1150, 2000, 1200, 1120, 1300) - 500
-    model <- switch(family,
-      rstanarm = rstanarm_model(one_group, respond(d, "gaussian", 0.7), "gaussian"),
-      brms_model(switch(family, bernoulli = crossed, lognormal = slopes, one_group),
-                 respond(d, family, between(0.5, 1)), family))
-    if (family %in% c("bernoulli", "cumulative", "lognormal")) iter <- 500 + count(110, 200)
-    list(with_settings(model, iter = iter, warmup = 500),
-         with_settings(model, iter = 500 + 6 * (iter - 500), warmup = 500))
-  },
-  short_warmup = function(i) {
-    family <- if (held_out) turn(i, "gaussian", "lognormal", "poisson", "gaussian") else "gaussian"
-    d <- design(count(10, 16), count(5, 7), 0.6)
-    unit <- between(3, 100)
-    d <- respond(d, family, 1, unit * between(3, 12), unit)
-    model <- brms_model(if (family == "lognormal") slopes else one_group, d, family)
-    warmup <- count(4, if (held_out) 40 else 25)
-    list(with_settings(model, warmup = warmup, iter = warmup + count(300, 600)), model)
-  },
-  funnel = function(i) {
-    family <- if (held_out) turn(i, "poisson", "gaussian", "rstanarm", "cumulative", "bernoulli")
-              else turn(i, "gaussian", "gaussian", "bernoulli")
-    d <- design(count(2.6, 5), count(14, 30), between(0.1, 0.6), 0.6 * (family == "bernoulli"))
-    if (family == "rstanarm") {
-      model <- rstanarm_model(one_group, respond(d, "gaussian"), "gaussian", adapt_delta = 0.8)
-      return(list(model, with_settings(model, adapt_delta = 0.999)))
-    }
-    unit <- if (family == "gaussian") between(0.3, 30) else 1
-    d <- respond(d, family, 1, 4 * unit, unit)
-    formula <- if (family == "bernoulli") crossed else one_group
-    list(brms_model(formula, d, family),
-         brms_model(formula, d, family, sd_scale = 0.5 * unit, control = list(adapt_delta = 0.99)))
-  },
-  separation = function(i) {
-    d <- respond(design(count(8, 12), count(7, 10), 0.7, 0.5), "bernoulli")
-    levels <- if (held_out) count(2.6, 5) else turn(i, 2, 3)
-    d$style <- factor(sample(rep_len(letters[seq_len(levels)], nrow(d))))
-    # The level without exceptions is sometimes the reference level.
-    d$y[d$style == letters[if (i %% 4 == 0) 1 else levels]] <- i %% 2
-    if (held_out && i %% 3 == 0) {
-      model <- rstanarm_model(y ~ style + freq, d, "bernoulli", iter = 1000,
-                              control = list(max_treedepth = 10))
-      return(list(c(model, list(prior = NULL, prior_intercept = NULL)), with_settings(model, iter = 2000)))
-    }
-    formula <- crossed
-    if (i %% 2 == 0) formula <- y ~ style * freq + (1 | speaker) + (1 | word)
-    list(brms_model(formula, d, "bernoulli", iter = turn(i, 2000, 1000)),
-         brms_model(formula, d, "bernoulli", b_scale = 2.5))
-  },
-  ridge = function(i) {
-    family <- if (held_out) turn(i, "gaussian", "poisson", "gaussian") else "gaussian"
-    d <- respond(design(count(9, 12), 4, 0.8), family)
-    cured <- one_group
-    if (i %% 2) {
-      d$zipf <- 3 + between(0.3, 3) * (d$freq + rnorm(nrow(d), 0, between(1e-4, 2e-3)))
-      formula <- y ~ style + freq + zipf + (1 | speaker)
-    } else {
-      d$year <- 1990 + between(1, 6) * d$freq
-      formula <- y ~ style * year + (1 | speaker)
-      cured <- y ~ style * freq + (1 | speaker)
-    }
-    list(brms_model(formula, d, family, iter = 550, warmup = 250), brms_model(cured, d, family))
-  },
-  modes = function(i) {
-    k <- if (held_out && i %% 2) 3 else 2
-    unit <- between(0.5, 20)
-    places <- unit * cumsum(runif(k, 5, 9))
-    d <- data.frame(y = rnorm(count(50, 110), places, unit * runif(k, 0.7, 1.3)))
-    family <- do.call(mixture, c(rep(list(gaussian), k), order = "none"))
-    model <- function(loc, spread) {
-      priors <- do.call(c, lapply(seq_len(k), function(j) c(
-        set_prior(sprintf("normal(loc[%d], spread)", j), "Intercept", dpar = paste0("mu", j)),
-        set_prior("lognormal(log(unit), 0.5)", paste0("sigma", j)))))
-      numbers <- stanvar(loc, "loc") + stanvar(spread, "spread") + stanvar(unit, "unit")
-      list(brm, formula = y ~ 1, data = d, family = family, prior = priors, stanvars = numbers,
-           silent = 2, iter = turn(i, 1000, 1500), chains = turn(i, 4, 4, 3, 6))
-    }
-    list(model(rep(mean(d$y), k), 2 * sd(d$y)), model(places, unit / 4))
-  },
-  healthy = function(i) {
-    family <- if (held_out) turn(i, "cumulative", "lognormal", "poisson", "bernoulli")
-              else turn(i, "gaussian", "bernoulli")
-    d <- respond(design(count(12, 18), count(8, 10), 0.6, 0.5), family)
-    formula <- switch(family, bernoulli = crossed, lognormal = slopes, one_group)
-    list(brms_model(formula, d, family, sd_scale = if (family == "lognormal") 0.2 else 1))
+# A small copy for the tests: no compiled code, warmup or group-level effects, and
+# draws of 5 significant digits.
+keep <- function(name) {
+  source("tools/data/strip_fit.R")
+  fit <- readRDS(path(name))
+  sim <- fit$fit@sim
+  kept <- !startsWith(sim$fnames_oi, "r_")
+  sim$fnames_oi <- sim$fnames_oi[kept]
+  sim$n_flatnames <- sum(kept)
+  short <- function(columns) lapply(columns, signif, 5)
+  sim$samples <- lapply(sim$samples, function(chain) {
+    attr(chain, "sampler_params")[] <- short(attr(chain, "sampler_params"))
+    `attributes<-`(short(as.list(chain)[kept]), replace(attributes(chain), "names", list(names(chain)[kept])))
   })
-
-path <- function(name, ending = "") file.path(folder, set, paste0(name, ending, ".rds"))
-
-run <- function(model, file, seed) {
-  if (file.exists(file)) return()
-  time <- system.time(capture.output(fit <- try(suppressWarnings(suppressMessages(
-    do.call(model[[1]], c(model[-1], seed = seed, refresh = 0)))))))
-  if (!inherits(fit, "try-error")) saveRDS(fit, file)
-  cat(basename(file), round(sum(time[-3])), "s\n")
+  fit$fit@sim <- sim
+  attributes(fit$fit)[c("CmdStanModel", "metadata")] <- NULL
+  save_fit(fit, file.path("tests/audit/fits", paste0(name, ".rds")), compress = "xz")
 }
 
-lengths <- if (arguments[3] == "longer") read.csv(file.path(folder, set, "longer.csv"))
-for (i in seq_len(if (held_out) 10 else 5)) for (cause in names(designs)) {
-  name <- paste0(cause, "-", i)
-  seed <- 10000 * held_out + 100 * match(cause, names(designs)) + i
-  set.seed(seed)
-  models <- designs[[cause]](i)
-  if (arguments[3] == "fit") run(models[[1]], path(name), seed)
-  if (arguments[3] == "cure" && cause != "healthy") run(models[[2]], path(name, "-cured"), seed)
-  if (name %in% lengths$name) {
-    wanted <- lengths[lengths$name == name, ]
-    longer <- with_settings(models[[1]], iter = wanted$iter, warmup = wanted$warmup)
-    run(longer, path(name, "-longer"), seed + 50)
+cases <- get(given$half)
+rows <- lapply(names(cases), function(name) {
+  case <- cases[[name]]
+  set.seed(seed <- sum(utf8ToInt(name)))
+  workspace <- new.env()
+  workspace$d <- eval(bquote(within(.(case$design), .(case$columns))))
+  if (!file.exists(path(name))) {
+    call <- as.call(c(quote(brm), case$arguments, data = quote(d), seed = seed))
+    quietly(saveRDS(eval(call, workspace), path(name)))
   }
-}
+  if (given$step == "keep" && (case$cause != "no rule" && case$cause != "healthy" || name == "accuracy")) keep(name)
+  if (given$step == "follow") follow(name, case, workspace)
+})
+if (given$step == "follow") print(do.call(rbind, rows), row.names = FALSE, width = 120)

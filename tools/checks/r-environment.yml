@@ -11,6 +11,7 @@ dependencies:
   - r-brms
   - r-bridgesampling
   - r-coda
+  - r-collapse  # for marginaleffects
   - r-jsonlite
   - r-emmeans
   - r-knitr

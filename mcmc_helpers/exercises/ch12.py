@@ -14,12 +14,12 @@ KEYS = {
         0.9**5,
         within=0.015,
         mistakes={
-            1 - 0.9**5: "That is the chance that at least one flag is kept.",
-            0.5: "That is how many flags are kept on average. All five must be lost.",
-            0.1**5: "That is the chance that all five flags are kept.",
-            0.9: "That is the chance for one flag, and there are five.",
+            1 - 0.9**5: "That is the chance that at least one divergence is kept.",
+            0.5: "That is how many are kept on average. All five must be lost.",
+            0.1**5: "That is the chance that all five are kept.",
+            0.9: "That is the chance for one divergence, and there are five.",
         },
-        hint="Each flag is lost with probability 0.9, independently of the others.",
+        hint="Each one is lost with probability 0.9, independently of the others.",
     ),
     "12.3": Number(
         10.46,
@@ -28,7 +28,7 @@ KEYS = {
             4.2: "That is the answer for the prior SD of 2.5.",
             10: "That is the prior's SD. Find the posterior mean, to one decimal.",
         },
-        hint="Take the second column, on a grid that reaches far into the right tail.",
+        hint="Average the effect over the grid, weighted by likelihood times priors.",
     ),
     "12.4": Number(
         0.012,
@@ -45,6 +45,13 @@ KEYS = {
         {
             "a": "Which form does brms use already?",
             "c": "That shortens the steps. Which warning is it meant for?",
+        },
+    ),
+    "12.6": Choice(
+        "c",
+        {
+            "a": "Look at the two slopes' Est.Error. Can the data tell them apart?",
+            "b": "Longer paths help on a ridge that has an end. Has this one?",
         },
     ),
 }

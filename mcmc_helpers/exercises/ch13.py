@@ -17,7 +17,7 @@ KEYS = {
             (0.356, 0.105): "Each draw of theta has its own sigma. Multiply first.",
             (0.875, 0.259): "That is theta itself, in SDs. Multiply it by sigma.",
         },
-        hint="Take np.exp of the second parameter, and multiply draw by draw.",
+        hint="Turn log sigma into sigma, and multiply by theta draw by draw.",
     ),
     "13.3": Number(
         1.417,
@@ -28,7 +28,7 @@ KEYS = {
             1.472: "Still leave out the utterances with a Latin-script word.",
             -0.970: "Still require five syllables or more.",
         },
-        hint="Filter corpus, not fluent. Then average the first parameter's draws.",
+        hint="Filter the whole corpus by Latin script and by length, and no more.",
     ),
     "13.4": Number(
         20**-0.5,
@@ -43,10 +43,10 @@ KEYS = {
         hint="Count how many times the sum adds the prior's term.",
     ),
     "13.5": Choice(
-        "c",
+        "b",
         {
-            "a": "Compare twice each MCSE with one unit of the third decimal.",
-            "b": "The end of the interval has an MCSE of its own.",
+            "a": "Would another seed give the same third decimal?",
+            "c": "That is allowed, but the run supports more.",
         },
     ),
 }

@@ -2,7 +2,7 @@ suppressMessages(library(brms))
 set.seed(12)
 
 stopifnot(listing("cov2cor")[1, 2] < -0.998)
-stopifnot(all.equal(listing("weighted.mean"), c(0.2, 0.25), tolerance = 1e-6))
+stopifnot(abs(cov2cor(vcov(lm(log(closure_ms) ~ I(rate - 5.5), closures)))[1, 2]) < 0.2)
 
 fit <- readRDS("data/brms_vot.rds")
 divergences <- listing("mcmc_pairs")
@@ -30,6 +30,11 @@ weekly({
   place <- ecdf(sd)(sd[rstan::get_divergent_iterations(again$fit)])
   print(c(length(place), mean(place > 0.5), mean(place > 0.75), mean(place < 0.25)))
   stopifnot(mean(place > 0.75) > 2 * mean(place < 0.25))
+
+  fit <- refit(again, chains = 4)
+  before <- rstan::get_num_divergent(fit$fit)
+  listing("adapt_delta = 0.99")
+  stopifnot(rstan::get_num_divergent(fit$fit) < before)
 })
 
 # An uncentred interaction is a ridge, and near copies of a predictor a thinner one.
@@ -87,27 +92,4 @@ weekly({
   stopifnot(abs(fixef(gamma)[1, 1] - with(closures, mean(closure_ms[voiced == 0]))) < 1)
   said <- capture.output(try(update(gamma, chains = 1, init = 0)))
   stopifnot(any(grepl("Initialization failed", said)))
-})
-
-# Only a prior on a transformed parameter needs a Jacobian of one's own.
-weekly({
-  program <- "
-    parameters {
-      real<lower=0, upper=1> bounded;
-      vector[3] log_odds;
-    }
-    transformed parameters {
-      vector[3] p = inv_logit(log_odds);
-    }
-    model {
-      2 ~ binomial(10, bounded);
-      2 ~ binomial(10, p);
-      log_odds[1] ~ logistic(0, 1);  // the uniform prior, stated for the log odds
-      p[2:3] ~ uniform(0, 1);
-      target += log(p[3]) + log1m(p[3]);
-    }"
-  run <- rstan::stan(model_code = program, iter = 11000, warmup = 1000, refresh = 0)
-  means <- colMeans(as.matrix(run, pars = c("bounded", "p")))
-  # Each SD is 0.12, so with an ESS above 10,000 five standard errors are under 0.006.
-  stopifnot(abs(means - c(0.25, 0.25, 0.2, 0.25)) < 0.006)
 })

@@ -274,8 +274,6 @@ class Runs:
             [x.reshape(*x.shape[:3], -1) for x in self.draws.values()], axis=3
         )
         passes = {
-            "classic R-hat": mh.rhat(x, method="classic") <= 1.01,
-            "split R-hat": mh.rhat(x, method="split") <= 1.01,
             "rank R-hat": mh.rhat(x) <= 1.01,
             "bulk ESS": mh.ess_bulk(x) >= 400,
             "tail ESS": mh.ess_tail(x) >= 400,

@@ -11,16 +11,12 @@ KEYS = {
             "computed perfectly.",
         },
     ),
-    "14.2": Number(
-        5 / 17.5,
-        within=0.015,
-        mistakes={
-            0.343: "Divide a sum by a sum: there are five steps, but six energies.",
-            0.238: "Divide a sum by a sum, with no n or n - 1.",
-            3.5: "That is upside down: the steps go on top.",
-            0.556: "Square the deviations from the mean before you add them.",
+    "14.2": Choice(
+        "b",
+        {
+            "a": "Divergences can be few even when much of the posterior is missed.",
+            "c": "Do the effects' intervals depend on how much the groups vary?",
         },
-        hint="Add the squared steps, and divide by the summed squared deviations.",
     ),
     "14.3": Number(
         0.00255,
@@ -30,7 +26,7 @@ KEYS = {
             0.00211: "That treats the 4,000 draws as independent.",
             0.1335: "That is the posterior SD, and not the error of the mean.",
         },
-        hint="Apply np.exp to the draws, then mh.mcse_mean. Give two digits or more.",
+        hint="Transform the draws, and divide their SD by the square root of the ESS.",
     ),
     "14.4": Choice(
         "a",

@@ -1,12 +1,12 @@
 suppressMessages(library(brms))
 
 # The audit of a saved fit, as the command gives it.
-audit <- function(file) {
+audit_file <- function(file) {
   json <- suppressWarnings(system2("mcmc-audit", c(file, "--json"), stdout = TRUE))
   jsonlite::fromJSON(json, simplifyVector = FALSE)[[1]]
 }
 agrees_with_r <- function(fit, stanfit) {
-  found <- audit("fit.rds")
+  found <- audit_file("fit.rds")
   draws <- posterior::as_draws_array(as.array(stanfit))
   worst <- min(posterior::summarise_draws(draws, "ess_bulk")$ess_bulk, na.rm = TRUE)
   stopifnot(
@@ -18,14 +18,20 @@ agrees_with_r <- function(fit, stanfit) {
 }
 
 fit <- readRDS("data/brms_vot.rds")
+stopifnot(listing("library(mcmcaudit)")$verdict == "unusable")
 listing("saveRDS")
 stopifnot(agrees_with_r(fit, fit$fit)$causes[[1]]$kind == "funnel")
 said <- capture.output(listing("check_hmc_diagnostics"), type = "message")
 stopifnot(any(grepl("15 of 4000", said)), any(grepl("E-BFMI", said)))
-stopifnot(any(grepl("rhat > 1.05", deparse(rstan:::throw_sampler_warnings))))
 
-fit <- readRDS("data/brms_vot_refit.rds")
-stopifnot(abs(listing("mcse_mean(exp(b))") - 0.0025) < 0.001)
+refit <- readRDS("data/brms_vot_refit.rds")
+ratio <- listing("times_longer")
+stopifnot(
+  report$passed, nchar(report$methods) > 100,
+  all.equal(ratio$mcse_mean, posterior::mcse_mean(exp(b)), tolerance = 1e-6)
+)
+write_supplement(audit(list(first = fit, refit = refit)), "supplement.html")
+stopifnot(file.size("supplement.html") > 0)
 
 # What the installed packages save today can be read. rstanarm needs no compiling.
 stops <- read.csv("data/brms_vot_data.csv")
@@ -41,7 +47,7 @@ stopifnot(grepl(packageVersion("brms"), agrees_with_r(fit, fit$fit)$methods, fix
 
 weekly({
   set.seed(14)
-  listing("read.csv")
+  listing("stops <- read.csv")
   listing("saveRDS")
   stopifnot(agrees_with_r(fit, fit$fit)$divergences > 0)
   listing("smaller_steps <-")

@@ -24,12 +24,19 @@ says(rstanarm:::check_rhats, "Markov chains did not converge! Do not analyze res
 says(posterior:::.ess, "The ESS has been capped to avoid unstable estimates.")
 says(loo:::throw_pareto_warnings, "Some Pareto k diagnostic values are too high")
 
-listing("saveRDS")
-stopifnot(is.brmsfit(readRDS("fit.rds")))
+says(cmdstanr:::check_ebfmi, " chains have a NaN E-BFMI.", " chains had an E-BFMI less than ")
+stuck <- posterior::draws_array(energy__ = c(rep(3, 50), sin(1:50)), .nchains = 2)
+stopifnot(identical(unname(is.nan(cmdstanr:::ebfmi(stuck))), c(TRUE, FALSE)))
+# brms recommends moment matching first, and refitting only after it.
+says(brms:::recommend_loo_options, "moment_match = TRUE", "reloo = TRUE")
+code <- deparse(brms:::recommend_loo_options, width.cutoff = 500)
+stopifnot(grep("moment_match = TRUE", code) < grep("reloo = TRUE", code))
+
+stopifnot(listing("audit(fit)")$verdict == "unusable")
 stopifnot(inherits(listing("mcmc_pairs"), "bayesplot_grid"))
 stopifnot(inherits(listing("mcmc_plot"), "ggplot"))
-closest <- names(listing("with_lp"))
-stopifnot(closest[1] == "lp__", "sd_speaker__Intercept" %in% closest[2:3])
+energies <- listing("get_bfmi")
+stopifnot(length(energies) == 4, energies > 0.3)
 stopifnot(listing("get_num_divergent") > 0)
 
 weekly({

@@ -190,7 +190,7 @@ CASES = {
         "This is the log SD of a set of speaker effects, sampled by HMC in the "
         "centred form, whose target is a funnel. No one step size suits both its "
         "neck and its mouth, so the chains stick or creep and the ESS is low. Any "
-        "divergences come from the neck. Write the model in the non-centred form.",
+        "divergences come from the neck. Reparameterize: use the non-centred form.",
         "12-failures",
     ),
     "early draws kept": Case(
@@ -205,11 +205,11 @@ CASES = {
     "modes apart": Case(
         False,
         _modes_apart,
-        "Each chain looks well alone. Do they tell the same story?",
-        "The target has two modes, and no chain crosses between them. The share of "
-        "draws in each only reflects where the chains started. Burn-in cannot help. "
-        "If the modes are two labellings of the same categories, order the labels; "
-        "otherwise use a transition that can cross.",
+        "Each chain looks healthy alone. Do they tell the same story?",
+        "The target is multimodal, and no chain crosses between its two modes. The "
+        "share of draws in each only reflects where the chains started. Burn-in "
+        "cannot help. If the modes are two labellings of the same categories, order "
+        "the labels; otherwise use a transition that can cross.",
         "04-burn-in",
     ),
     "small steps": Case(
@@ -259,5 +259,34 @@ CASES = {
         "Their agreement is no evidence, and the ESS counts every draw four times. "
         "Run again with different starts and seeds.",
         "07-rhat",
+    ),
+}
+
+# For each stored printout of a real brms fit: whether it deserves trust, the hint, the
+# diagnosis, and the chapter to reread.
+PRINTOUTS = {
+    "separation": (
+        False,
+        "There is no warning, but read the row for consonant to its end.",
+        "CmdStanR gave no warning, but both ESSs of the effect are below 400, and its "
+        "interval reaches an absurd size in log odds. Every token before a consonant "
+        "was deleted, which is separation. Give the effect a proper prior.",
+        "12-failures",
+    ),
+    "healthy": (
+        True,
+        "Which columns are about the run? Does any of them fail its limit?",
+        "There is no warning, every R-hat is 1.00, and every ESS is ample. An ESS "
+        "above the number of draws is no fault. That the interval for rate_c includes "
+        "zero is a finding about the data, and says nothing against the run.",
+        "09-effective-sample-size",
+    ),
+    "mixture": (
+        False,
+        "Two vowels with one mean? Compare the first two rows, and their R-hats.",
+        "The chains disagree about which vowel is which, so both means come out "
+        "halfway between the two. This is label switching, and the longer run that "
+        "brms suggests cannot cure it. Order the intercepts, as brms does by default.",
+        "12-failures",
     ),
 }

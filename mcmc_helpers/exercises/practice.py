@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from html import escape
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 from zlib import crc32
@@ -12,7 +13,7 @@ from .._checks import Array, generator
 from ..estimators.ess import ess_bulk, ess_tail
 from ..estimators.rhat import rhat
 from ..plots import plot_acf, plot_draws, plot_ranks, plot_trace
-from .cases import CASES, Case
+from .cases import CASES, PRINTOUTS, Case
 from .keys import Choice
 from .verdict import UNANSWERED, Verdict
 
@@ -28,8 +29,13 @@ BUTTON = (
 class Diagnosis:
     """A text that a notebook or a web page keeps folded until it is clicked."""
 
-    text: str
+    healthy: bool
+    reason: str
     chapter: str
+
+    @property
+    def text(self) -> str:
+        return f"{'Trust it.' if self.healthy else 'Do not trust it.'} {self.reason}"
 
     def __repr__(self) -> str:
         return fill(f"{self.text} {self._reread()}.")
@@ -91,28 +97,48 @@ class PracticeRun:
         `hand` is the seed that the answer was given for. An answer left over from
         another hand gets no verdict, since that would give the new run away.
         """
-        right, wrong = ("yes", "no") if self._case.healthy else ("no", "yes")
-        key = Choice(right, {wrong: self._case.hint})
-        if answer is ...:
-            verdict = UNANSWERED
-        elif hand in (None, self.hand):
-            verdict = key.judge(answer)
-        else:
-            verdict = Verdict(
-                False,
-                f"This answer is for hand {hand}, and the run is new. Look at it, "
-                f"then answer again with hand={self.hand}.",
-            )
-        # The page remembers an answer under this name, which a new run does not share.
-        name = f"run {crc32(self.draws.tobytes()):08x}"
-        asked = {"id": name, "question": "Would you trust this run?"}
-        return replace(verdict, key=key.data() | asked)
+        case = self._case
+        verdict = _judge(answer, case.healthy, case.hint, self.draws.tobytes())
+        if answer is ... or hand in (None, self.hand):
+            return verdict
+        stale = Verdict(
+            False,
+            f"This answer is for hand {hand}, and the run is new. Look at it, "
+            f"then answer again with hand={self.hand}.",
+        )
+        return replace(stale, key=verdict.key)
 
     def diagnosis(self) -> Diagnosis:
         """Say what happened in this run, and which chapter explains it."""
-        case = self._case
-        verdict = "Trust it." if case.healthy else "Do not trust it."
-        return Diagnosis(f"{verdict} {case.diagnosis}", case.chapter)
+        return Diagnosis(self._case.healthy, self._case.diagnosis, self._case.chapter)
+
+
+class Printout:
+    """What R printed for a real brms fit, read from ``data/printout-NAME.txt``."""
+
+    def __init__(self, name: str) -> None:
+        self._text = Path(f"data/printout-{name}.txt").read_text("utf-8")
+        self._healthy, self._hint, self._diagnosis, self._chapter = PRINTOUTS[name]
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def trust(self, answer: Any) -> Verdict:
+        """Judge the answer ``"yes"`` or ``"no"``, with a hint if it is wrong."""
+        return _judge(answer, self._healthy, self._hint, self._text.encode())
+
+    def diagnosis(self) -> Diagnosis:
+        """Say what happened in this fit, and which chapter explains it."""
+        return Diagnosis(self._healthy, self._diagnosis, self._chapter)
+
+
+def _judge(answer: Any, healthy: bool, hint: str, run: bytes) -> Verdict:
+    right, wrong = ("yes", "no") if healthy else ("no", "yes")
+    key = Choice(right, {wrong: hint})
+    verdict = UNANSWERED if answer is ... else key.judge(answer)
+    # The page remembers an answer under this name, which a new run does not share.
+    asked = {"id": f"run {crc32(run):08x}", "question": "Would you trust this run?"}
+    return replace(verdict, key=key.data() | asked)
 
 
 def deal(rng: np.random.Generator) -> list[PracticeRun]:

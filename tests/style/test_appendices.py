@@ -15,6 +15,7 @@ from mcmc_helpers import explore
 BOOK = ROOT / "book"
 CHAPTERS = [f"{name[5:]}.ipynb" for name in NOTEBOOKS if name[5].isdigit()]
 APPENDICES = ["teaching.md", "glossary.md", "r-to-python.md", "references.md"]
+APPENDICES += ["warnings.md", "welcome.md"]
 LINK = re.compile(r"\]\((?!http|\.\./audit/)([^)# ]*)#?([^) ]*)")
 BOLD = re.compile(r"\*\*(.+?)\*\*")
 
@@ -41,6 +42,7 @@ def headings(name):
 def test_links_reach_a_page_and_a_heading(page):
     for target, anchor in LINK.findall(text(page)):
         anchors = [default_slugify(heading) for heading in headings(target or page)]
+        anchors += re.findall('<span id="(.+?)"', text(target or page))
         assert not anchor or anchor in anchors, f"{target} has no heading {anchor}"
 
 
@@ -83,6 +85,7 @@ def test_the_plans_link_every_deck():
 NOT_TERMS = {
     "a region never reached",
     "algorithm",
+    "assertion",
     "bias from the start",
     "cure",
     "diagnosis",
@@ -109,12 +112,20 @@ def test_terms_in_bold_are_in_the_glossary(chapter):
     assert [term for term in terms if headword(term) not in known] == []
 
 
-def test_each_glossary_entry_links_to_a_chapter_that_uses_the_term():
+def test_each_glossary_link_has_a_place_where_its_chapter_defines_the_term():
+    """The build leads a link to the term in bold, unless the link names a heading."""
     entries = [line for line in text("glossary.md").splitlines() if line[:2] == "**"]
     assert entries
+    astray = []
     for entry in entries:
-        used = " ".join(map(text, linked_chapters(entry))).lower()
-        assert any(headword(term) in used for term in BOLD.findall(entry)), entry
+        terms = set(map(headword, BOLD.findall(entry)))
+        assert linked_chapters(entry), entry
+        for chapter, anchor in LINK.findall(entry):
+            used = any(term in text(chapter).lower() for term in terms)
+            bold = terms & set(map(headword, BOLD.findall(prose(chapter))))
+            if not (used if anchor else bold):
+                astray.append((BOLD.findall(entry)[0], chapter))
+    assert astray == []
 
 
 # The references

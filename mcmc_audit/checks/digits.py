@@ -12,7 +12,6 @@ from mcmc_helpers.estimators._blocks import Block, over_blocks, split
 from mcmc_helpers.estimators.ess import effective_size
 from mcmc_helpers.estimators.mcse import mcse_quantile
 
-from ..model import population_level
 from .measurements import Measurements
 
 QUANTILES = {"median": 0.5, "q2.5": 0.025, "q97.5": 0.975}
@@ -49,8 +48,8 @@ def digits(run: Measurements, rows: Sequence[int] | None = None) -> list[Digits]
     ess = np.fmin(run.column("ess_bulk"), run.column("ess_tail")) * imputations
     # The effects share one bound on P(>0), or a weak one that mixes well would look
     # more certain than a strong one that mixes slowly.
-    effects = population_level(fit)
-    shared = max(np.fmin.reduce(ess[effects] if effects.any() else ess), USUAL_ESS)
+    slowest = np.fmin.reduce(ess[fit.model.effects], initial=np.inf)
+    shared = max(slowest, USUAL_ESS)
     return [
         _written(each, bool(run.heavy[row]), float(ess[row]), float(shared))
         for each, row in zip(pairs, chosen, strict=True)

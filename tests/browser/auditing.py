@@ -21,9 +21,22 @@ class AuditPage(Visit):
         """Wait for the answer to the last request."""
         expect(self.report).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
 
+    def clear(self):
+        if (button := self.page.locator("#remove-all")).is_visible():
+            button.click()
+            self.finish()
+
     def drop(self, *files):
+        """Audit these files, and no others."""
+        self.clear()
+        self.add(*files)
+
+    def add(self, *files):
         self.page.locator("input[type=file]").set_input_files(files)
         self.finish()
+
+    def titles(self):
+        return self.report.locator("h2").all_text_contents()
 
     def fits(self):
         """Return the words of each fit's report."""

@@ -22,6 +22,7 @@ from tools.site.audit_page.writing import LIMIT_MB
 
 DATA, FORMATS = ROOT / "book/data", ROOT / "tests/audit/formats"
 HEALTHY, DIVERGENT = DATA / "brms_speakers.rds", DATA / "brms_vot.rds"
+STALL = "window.Worker = class { postMessage() {} terminate() {} }"
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +37,7 @@ def window(browser, address):
 
 @pytest.fixture
 def audit(window):
+    window.clear()
     yield window
     assert window.errors == window.outside == []
 
@@ -123,6 +125,7 @@ def test_several_fits_at_once_and_their_supplement(audit, made, tmp_path):
         for path in (download.value.path(), tmp_path / "own.html")
     )
     assert ours == commands
+    expect(audit.page.locator("#words")).to_be_in_viewport()
 
 
 def test_an_oversized_file_is_refused_before_python_has_loaded(
@@ -130,8 +133,7 @@ def test_an_oversized_file_is_refused_before_python_has_loaded(
 ):
     with (tmp_path / "huge.rds").open("wb") as file:
         file.truncate(LIMIT_MB * 10**6 + 1)
-    stall = "window.Worker = class { postMessage() {} terminate() {} }"
-    seen = AuditPage(browser, address, script=stall)
+    seen = AuditPage(browser, address, script=STALL)
     seen.drop(tmp_path / "huge.rds")
     expect(seen.report).to_contain_text(f"{LIMIT_MB} MB")
     expect(seen.report).to_contain_text('mcmc-audit "huge.rds"')
@@ -179,9 +181,54 @@ def test_the_examples_are_healthy_and_broken(audit):
         button.press("Enter")
         audit.finish()
         files = [DATA / name for name in button.get_attribute("data-files").split()]
-        assert command(*files)[0] in audit.fits()[0]
+        (shown,) = audit.fits()  # one example takes the place of another
+        assert command(*files)[0] in shown
         verdicts.add(audit.report.locator(".passed, .failed").get_attribute("class"))
-    assert verdicts == {"passed", "failed"}
+    assert verdicts >= {"passed", "failed"}
+    audit.add(FORMATS / "coda.rds")
+    assert audit.titles() == ["coda.rds"]
+
+
+def test_on_a_phone_an_example_is_seen_to_be_loading(browser, address):
+    seen = AuditPage(browser, address, script=STALL)
+    seen.change_to("phone", "light")
+    seen.page.locator("#examples button").first.click()
+    expect(seen.status).to_contain_text("Loading Python, which")
+    expect(seen.page.locator("progress")).to_be_in_viewport()
+    seen.page.locator("#cancel").click()
+    expect(seen.status).to_have_text("Cancelled.")
+    assert seen.errors == []
+    seen.page.context.close()
+
+
+def test_chains_dropped_one_by_one_add_up_to_a_run(audit):
+    chains = sorted(DATA.glob("speakers-centred_?.csv"))
+    audit.drop(chains[2], chains[3])
+    expect(audit.report).to_contain_text("Chains are missing")
+    for chain in chains[:2]:
+        audit.add(chain)
+    (shown,) = audit.fits()
+    assert "4chains" in shown and "Chainsaremissing" not in shown
+
+    audit.page.get_by_role("button", name=f"Remove {chains[0].name}").click()
+    audit.finish()
+    (shown,) = audit.fits()
+    assert "3chains" in shown
+    audit.clear()
+    assert audit.fits() == []
+    expect(audit.page.locator("#download")).to_be_hidden()
+
+
+def test_a_file_replaces_its_namesake_and_no_other(audit, tmp_path):
+    audit.drop(FORMATS / "coda.rds", shutil.copy(DIVERGENT, tmp_path / "fit.rds"))
+    audit.add(shutil.copy(HEALTHY, tmp_path / "fit.rds"))
+    assert audit.titles() == ["coda.rds", "fit.rds"]
+    assert command(HEALTHY)[0] in audit.fits()[1]
+    expect(audit.page.locator("#overview tbody tr")).to_have_count(2)
+
+
+def test_the_line_that_installs_the_r_package_has_the_sites_address(audit, address):
+    expect(audit.page.locator("#install")).to_contain_text(f'c("{address}r", ')
 
 
 def test_any_quantity_of_any_fit_can_be_plotted(audit):
@@ -204,14 +251,20 @@ def test_a_file_that_changed_since_its_drop_is_not_mistaken_for_it(audit, tmp_pa
     expect(audit.report.locator(".quantity").first).to_contain_text("drop it again")
 
 
-def test_the_paragraph_can_be_copied_and_the_links_lead_into_the_book(audit):
+def test_the_paragraph_and_code_can_be_copied_and_links_lead_to_the_book(audit):
     audit.drop(DIVERGENT)
-    audit.report.get_by_role("button", name="Copy").press("Enter")
-    expect(audit.report.locator(".copy")).to_have_text("Copied")
+    audit.report.get_by_role("button", name="Copy the paragraph").press("Enter")
+    expect(audit.report.locator(".methods + .copy")).to_have_text("Copied")
     copied = audit.page.evaluate("navigator.clipboard.readText()")
     assert squeezed(copied) == command(DIVERGENT)[-1]
 
     report = mh.audit(mh.read_draws(DIVERGENT))
+    audit.report.get_by_role("button", name="Copy the code").press("Enter")
+    expect(audit.report.locator("pre + .copy")).to_have_text("Copied")
+    assert (
+        audit.page.evaluate("navigator.clipboard.readText()") == report.causes[0].code
+    )
+
     links = [report.causes[0].link, report.problems[0].advice.link]
     for link in links:
         found = audit.report.locator(f'a[href="../{link.address}"][target=_blank]')
@@ -224,6 +277,8 @@ def test_moving_the_burn_in_changes_the_verdict(audit, made):
     logs = sorted(made.glob("beast_?.log"))
     audit.drop(*logs)
     expect(audit.report.locator(".failed")).to_be_visible()
+    expect(audit.report).to_contain_text("slider")
+    expect(audit.report).not_to_contain_text("--burn-in")
     slider = audit.report.get_by_label("Burn-in")
     slider.fill("39")
     slider.press("ArrowRight")
@@ -233,19 +288,38 @@ def test_moving_the_burn_in_changes_the_verdict(audit, made):
     assert all(paragraph in audit.fits()[0] for paragraph in said)
 
 
-def test_she_can_cancel_and_the_page_goes_on_working(audit):
+def test_cancelling_keeps_what_is_finished_and_the_page_goes_on_working(audit):
     audit.page.locator("input[type=file]").set_input_files([DIVERGENT] * 200)
-    expect(audit.status).to_contain_text("of 200", timeout=PATIENCE)
+    expect(audit.report.locator(".fit").nth(1)).to_be_attached(timeout=PATIENCE)
     audit.page.locator("#cancel").press("Enter")
     expect(audit.status).to_contain_text("Cancelled")
-    expect(audit.report).to_be_empty()
-    audit.drop(HEALTHY)
-    assert len(audit.fits()) == 1 and command(HEALTHY)[0] in audit.fits()[0]
+    finished = len(audit.fits())
+    assert 2 <= finished < 200
+    expect(audit.page.locator("#dropped li")).to_have_count(finished)
+
+    audit.add(HEALTHY)
+    assert len(audit.fits()) == finished + 1 and command(HEALTHY)[0] in audit.fits()[-1]
+    with audit.page.expect_download() as download:
+        audit.page.locator("#download").press("Enter")
+    saved = BeautifulSoup(download.value.path().read_text("utf-8"), "html.parser")
+    assert len(saved.select(".fit")) == finished + 1
+
+
+def test_the_end_of_a_long_audit_does_not_move_what_is_being_read(audit):
+    audit.page.locator("input[type=file]").set_input_files([DIVERGENT] * 12)
+    paragraph = audit.report.locator(".methods").first
+    paragraph.evaluate("element => element.scrollIntoView({block: 'center'})")
+    before = paragraph.bounding_box()["y"]
+    expect(audit.page.locator("#overview")).to_be_empty()
+    audit.finish()
+    expect(audit.page.locator("#overview tbody tr")).to_have_count(12)
+    assert paragraph.bounding_box()["y"] == pytest.approx(before, abs=2)
 
 
 def test_it_suits_a_phone_the_dark_and_a_screen_reader(audit, made):
     audit.drop(DIVERGENT, made / "cut.rds", *made.glob("beast_?.log"))
-    audit.page.locator("summary").click()
+    for fold in audit.page.locator("summary").all():
+        fold.click()
     for screen, theme in (("phone", "dark"), ("desktop", "light")):
         audit.change_to(screen, theme)
         problems = audit.problems()

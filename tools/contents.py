@@ -1,5 +1,6 @@
 """The book's pages, as ``_toc.yml`` lists them."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[1]
 # Only the site has the audit page. A chapter links to a note that stands in for it.
 AUDIT_PAGE, AUDIT_STAND_IN = "../audit/index.html", "audit-page.md"
+SECTION_LINK = re.compile(r"\]\((?P<page>[\w-]+\.ipynb)#(?P<anchor>[^)\s]+)")
 
 
 def pages() -> list[Path]:
@@ -33,6 +35,11 @@ def pages_called(names: list[str]) -> list[Path]:
             raise SystemExit(f"No page in book/ has a name that begins with {name}.")
         found += paths
     return found
+
+
+def slug(heading: str) -> str:
+    """Return the anchor that MyST gives a heading, or makes of JupyterLab's."""
+    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
 
 
 def _names(entry: dict[str, Any]) -> Iterator[str]:

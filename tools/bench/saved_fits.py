@@ -15,7 +15,8 @@ SUMMARY = "library(brms); print(summary(readRDS(commandArgs(TRUE))))"
 # The book's own fits have lost their compiled code, so this one is made here, once.
 SAVED = ROOT / "_build" / "bench" / "fit.rds"
 FIT = """
-Sys.setenv(TBB_INC = file.path(R.home(), "../../include"), TBB_LIB = file.path(R.home(), ".."))
+libraries <- dirname(R.home())  # where conda keeps the TBB that rstan compiles with
+Sys.setenv(TBB_INC = file.path(libraries, "../include"), TBB_LIB = libraries)
 set.seed(1)
 trials <- expand.grid(subj = gl(30, 1), item = gl(24, 1))
 trials$x <- (as.integer(trials$subj) + as.integer(trials$item)) %% 2 - 0.5

@@ -3,29 +3,21 @@
 A link to a dropped chapter becomes plain text. One that is misspelt fails the build.
 """
 
-import re
 from difflib import get_close_matches
 from pathlib import Path
-from urllib.parse import unquote
 
 from docutils import nodes
-from myst_parser.mdit_to_docutils.base import default_slugify
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from ..contents import AUDIT_PAGE, AUDIT_STAND_IN
+from ..contents import AUDIT_PAGE, AUDIT_STAND_IN, SECTION_LINK, slug
 
 
-def lead_to_audit_page(app: Sphinx, docname: str, source: list[str]) -> None:
-    source[0] = source[0].replace(f"]({AUDIT_STAND_IN})", f"]({AUDIT_PAGE})")
-
-
-def respell_headings(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Turn JupyterLab's anchors, such as ``#Why-1.01?``, into the site's."""
-    source[0] = re.sub(
-        r"(\]\([\w-]+\.(?:ipynb|md)#)([^)\s]+)",
-        lambda link: link[1] + default_slugify(unquote(link[2])),
-        source[0],
+def respell(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Turn the links that JupyterLab needs, such as ``#Why-1.01?``, into the site's."""
+    text = source[0].replace(f"]({AUDIT_STAND_IN})", f"]({AUDIT_PAGE})")
+    source[0] = SECTION_LINK.sub(
+        lambda to: f"]({to['page']}#{slug(to['anchor'])}", text
     )
 
 
@@ -55,6 +47,5 @@ def unlink(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", lead_to_audit_page)
-    app.connect("source-read", respell_headings)
+    app.connect("source-read", respell, priority=100)
     app.connect("doctree-read", unlink, priority=300)

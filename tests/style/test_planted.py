@@ -12,7 +12,7 @@ from tools.contents import ROOT
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.name)
 def test_each_bug_has_one_place_and_names_real_checks(bug):
-    source = (ROOT / "mcmc_helpers" / bug.module).read_text("utf-8")
+    source = (ROOT / bug.module).read_text("utf-8")
     assert source.count(bug.old) == 1 and bug.new != bug.old
     compile(source.replace(bug.old, bug.new), bug.module, "exec")
     assert (ROOT / "tests" / bug.tests).is_file()

@@ -1,6 +1,5 @@
 """A report as HTML, the same in a notebook, the book, the audit page and a file."""
 
-import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -11,8 +10,6 @@ from .svg import figure
 from .text import Address, cited, code
 from .wording import printable
 
-# A long name breaks here sooner than within a word.
-JOINTS = re.compile(r"(?<=_)(?!_)|(?=[.(])|(?<=[:,])")
 CLASSES = {"passed": "passed", "usable": "failed usable", "unusable": "failed"}
 
 
@@ -74,7 +71,7 @@ def _link(link: Link, address: Address) -> str:
 def _table(table: Table) -> str:
     head = "".join(f'<th scope="col">{plain(name)}</th>' for name in table.head)
     rows = "\n".join(
-        f'<tr><th scope="row">{JOINTS.sub("<wbr>", plain(name))}</th>'
+        f'<tr><th scope="row">{plain(name)}</th>'
         + "".join(f"<td>{plain(cell)}</td>" for cell in rest)
         + "</tr>"
         for name, *rest in table.rows

@@ -221,9 +221,23 @@ class Model:
 
     def siblings(self, quantity: Quantity) -> list[Quantity]:
         """List the population-level coefficients of the same linear predictor."""
-        place = _predictor(quantity)
-        population = (each for each in self.quantities if each.role in POPULATION)
-        return [each for each in population if _predictor(each) == place]
+        return self._coefficients[_predictor(quantity)]
+
+    @cached_property
+    def _coefficients(self) -> dict[tuple[str, str, str], list[Quantity]]:
+        coefficients = defaultdict(list)
+        for each in self.quantities:
+            if each.role in POPULATION:
+                coefficients[_predictor(each)].append(each)
+        return coefficients
+
+    def category(self, quantity: Quantity) -> str | None:
+        """Return the outcome whose log odds a coefficient predicts, as in ``mutap``."""
+        response = self.responses.get(quantity.resp)
+        outcomes = response.family.categories if response else ()
+        # brms keeps only the letters and digits of R's make.names.
+        named = (x for x in outcomes if "mu" + re.sub(r"[\W_]", "", x) == quantity.dpar)
+        return next(named, None)
 
     def columns_in(self, expression: str) -> tuple[str, ...]:
         """Name the columns of the data that a piece of a formula uses."""

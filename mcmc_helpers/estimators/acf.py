@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import Array, chains_of, whole_number
-from ._blocks import Block, centre, over_blocks
+from ._blocks import Block, over_blocks
+from .chains import centre
 
 
 def running_mean(x: ArrayLike) -> Array:

@@ -4,18 +4,19 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._checks import Array
-from ._blocks import Block, centre, per_quantity
+from ._blocks import per_quantity
 from .acf import autocovariance
+from .chains import centre, in_order, quantile, split
+from .ranks import normal_scores
 
 # In a shorter chain Geyer's rule has no pair of lags to look at in either half.
 MIN_DRAWS = 12
 
 
-@per_quantity
-def ess_mean(x: Block) -> Array:
+def ess_mean(x: ArrayLike) -> Any:
     r"""Estimate the effective sample size for the mean.
 
     Parameters
@@ -44,11 +45,10 @@ def ess_mean(x: Block) -> Array:
     >>> round(ess_mean([np.arange(500), np.arange(500)]))
     3
     """
-    return effective_size(x.halves)
+    return per_quantity(lambda chains: effective_size(split(chains)), x)
 
 
-@per_quantity
-def ess_bulk(x: Block) -> Array:
+def ess_bulk(x: ArrayLike) -> Any:
     """Estimate the effective sample size for the centre of the distribution.
 
     This is `ess_mean` of the draws' normal scores, so it is defined even where the
@@ -60,11 +60,10 @@ def ess_bulk(x: Block) -> Array:
     >>> ess_bulk(x) == ess_bulk(np.exp(x))
     True
     """
-    return effective_size(x.scores)
+    return per_quantity(lambda chains: effective_size(normal_scores(split(chains))), x)
 
 
-@per_quantity
-def ess_tail(x: Block) -> Array:
+def ess_tail(x: ArrayLike) -> Any:
     """Estimate the effective sample size for the 5% and 95% quantiles.
 
     This is the smaller `ess_mean` of two indicators: whether a draw is at or below
@@ -77,12 +76,19 @@ def ess_tail(x: Block) -> Array:
     >>> ess_tail([0, 1, 1, 0] * 100)
     nan
     """
-    return np.minimum(ess_quantile(x, 0.05), ess_quantile(x, 0.95))
+    return per_quantity(tail_ess, x)
 
 
-def ess_quantile(x: Block, prob: float) -> Array:
-    """Return the ESS of whether a draw is at or below a quantile."""
-    return effective_size(x.halves <= x.quantile(prob)[:, None, None])
+def tail_ess(chains: Array) -> Array:
+    """Return the smaller ESS of the 5% and the 95% quantile."""
+    ordered = in_order(chains)
+    low, high = quantile(ordered, 0.05), quantile(ordered, 0.95)
+    return np.minimum(ess_below(chains, low), ess_below(chains, high))
+
+
+def ess_below(chains: Array, value: Array) -> Array:
+    """Return the ESS of whether a draw is at or below a value."""
+    return effective_size(split(chains <= value[:, None, None]))
 
 
 def effective_size(halves: NDArray[Any]) -> Array:

@@ -1,17 +1,20 @@
 """Monte Carlo standard errors: how far would an estimate move in another run?"""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._checks import Array, number_between
-from ._blocks import Block, per_quantity, split
-from ._distributions import beta_quantile
-from .ess import effective_size, ess_mean, ess_quantile
+from ._beta import beta_quantile
+from ._blocks import per_quantity
+from .chains import in_order, pooled_deviations, quantile, split, standard_deviation
+from .ess import effective_size, ess_below
 
 ONE_SE = np.array([[0.1586553], [0.8413447]])  # the normal CDF at -1 and 1
 
 
-@per_quantity
-def mcse_mean(x: Block) -> Array:
+def mcse_mean(x: ArrayLike) -> Any:
     r"""Estimate the Monte Carlo standard error of the mean of the draws.
 
     Parameters
@@ -34,11 +37,15 @@ def mcse_mean(x: Block) -> Array:
     >>> round(mcse_mean(x), 2)
     0.01
     """
-    return x.sd / np.sqrt(ess_mean(x)) * x.unit
+    return per_quantity(mean_error, x, has_units=True)
 
 
-@per_quantity
-def mcse_sd(x: Block) -> Array:
+def mean_error(chains: Array) -> Array:
+    """Return the MCSE of the mean of (quantity, chain, draw) values."""
+    return standard_deviation(chains) / np.sqrt(effective_size(split(chains)))
+
+
+def mcse_sd(x: ArrayLike) -> Any:
     """Estimate the Monte Carlo standard error of the draws' standard deviation.
 
     It takes and returns the same shapes as `mcse_mean`.
@@ -54,15 +61,19 @@ def mcse_sd(x: Block) -> Array:
     >>> round(mcse_sd(x), 3)
     0.007
     """
-    squares = x.deviations**2
-    ess = effective_size(split(squares.reshape(x.x.shape)))
+    return per_quantity(sd_error, x, has_units=True)
+
+
+def sd_error(chains: Array) -> Array:
+    """Return the MCSE of their SD."""
+    squares = pooled_deviations(chains) ** 2
+    ess = effective_size(split(squares.reshape(chains.shape)))
     variance = squares.mean(axis=1)
     mcse_of_variance = squares.std(axis=1) / np.sqrt(ess)
-    return mcse_of_variance / (2 * np.sqrt(variance)) * x.unit
+    return mcse_of_variance / (2 * np.sqrt(variance))
 
 
-@per_quantity
-def mcse_quantile(x: Block, prob: float) -> Array:
+def mcse_quantile(x: ArrayLike, prob: float) -> Any:
     """Estimate the Monte Carlo standard error of a quantile of the draws.
 
     It takes and returns the same shapes as `mcse_mean`.
@@ -88,10 +99,16 @@ def mcse_quantile(x: Block, prob: float) -> Array:
     True
     """
     prob = number_between("prob", prob, 0, 1)
-    ess = ess_quantile(x, prob)
+    return per_quantity(lambda chains: quantile_error(chains, prob), x, has_units=True)
+
+
+def quantile_error(chains: Array, prob: float) -> Array:
+    """Return the MCSE of one of their quantiles."""
+    ordered = in_order(chains)
+    ess = ess_below(chains, quantile(ordered, prob))
     below, above = beta_quantile(ONE_SE, ess * prob + 1, ess * (1 - prob) + 1)
 
-    quantities, size = x.sorted.shape
+    quantities, size = ordered.shape
     ranks = np.fmax([np.floor(below * size), np.ceil(above * size)], 1).astype(int)
-    low, high = x.sorted[np.arange(quantities), ranks - 1]
-    return np.where(np.isnan(ess), np.nan, (high - low) / 2 * x.unit)
+    low, high = ordered[np.arange(quantities), ranks - 1]
+    return np.where(np.isnan(ess), np.nan, (high - low) / 2)

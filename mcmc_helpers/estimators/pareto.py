@@ -1,17 +1,19 @@
 """Pareto k: are the tails so heavy that a few draws decide the mean?"""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._checks import Array
-from ._blocks import Block, per_quantity
-from .ess import ess_tail
+from ._blocks import per_quantity
+from .chains import in_order
+from .ess import tail_ess
 
 FEWEST = 5  # draws in a tail
 
 
-@per_quantity
-def pareto_k(x: Block) -> Array:
+def pareto_k(x: ArrayLike) -> Any:
     r"""Estimate the shape of the heavier tail, as R's ``posterior::pareto_khat``.
 
     Parameters
@@ -42,18 +44,19 @@ def pareto_k(x: Block) -> Array:
     >>> pareto_k(a) < 0.5, pareto_k(a / b) > 0.7
     (True, True)
     """
-    left, right = tail_shapes(x).T
-    return np.fmax(left, right)
+    return per_quantity(lambda chains: np.fmax(*tail_shapes(chains).T), x)
 
 
-def tail_shapes(x: Block) -> Array:
+def tail_shapes(chains: Array) -> Array:
     """Return the shapes of the left and right tails, with a row for each quantity."""
-    quantities, size = x.sorted.shape
+    chains = getattr(chains, "x", chains)
+    ordered = in_order(chains)
+    quantities, size = ordered.shape
     if size <= FEWEST:
         return np.full((quantities, 2), np.nan)
 
     # Dependent draws say less, so more of them count as the tail, up to half.
-    wanted = 3 * np.sqrt(size / (ess_tail(x) / size)) if size > 225 else size / 5
+    wanted = 3 * np.sqrt(size / (tail_ess(chains) / size)) if size > 225 else size / 5
     wanted = np.ceil(np.broadcast_to(wanted, quantities))
     n = np.fmax(np.minimum(wanted, size // 2), FEWEST).astype(int)
     # Where R's half is not a whole number, its rounding skips the outermost draw.
@@ -64,7 +67,7 @@ def tail_shapes(x: Block) -> Array:
     starts = n.cumsum() - n
     row = np.repeat(np.arange(quantities), n)
     column = np.arange(n.sum()) + (cutoff + 1 - starts)[row]
-    sides = x.sorted[:, ::-1], x.sorted
+    sides = ordered[:, ::-1], ordered
     excess = np.abs([side[row, column] - side[row, cutoff[row]] for side in sides])
 
     constant = excess[:, starts] == excess[:, starts + n - 1]

@@ -1,13 +1,14 @@
 """Ranks: where each draw stands among the draws of all chains."""
 
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from statistics import NormalDist
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._checks import Array, one_quantity, whole_number
-from ._distributions import normal_quantile
+from .chains import pooled
 
 
 def rank_histogram(x: ArrayLike, bins: int = 10) -> NDArray[np.intp]:
@@ -36,16 +37,18 @@ def normal_scores(x: Array) -> Array:
     return rank(x).scores()
 
 
-def score(ranks: NDArray[Any], size: int) -> Array:
+def score(ranks: Array, size: int) -> Array:
     """Return what a draw of each rank typically is, in a standard normal sample."""
-    return normal_quantile((ranks - 3 / 8) / (size + 1 / 4))
+    shares = (ranks - 3 / 8) / (size + 1 / 4)
+    return np.fromiter(map(NormalDist().inv_cdf, memoryview(shares)), float)
 
 
-@lru_cache(maxsize=1)
-def untied_scores(size: int) -> Array:
-    """Return the scores of ranks 1 to `size`; the upper half mirrors the lower."""
-    lower = score(np.arange(1, (size + 1) // 2 + 1), size)
-    return np.concatenate([lower, -lower[: size // 2][::-1]])
+@lru_cache(maxsize=2)
+def score_table(size: int, step: float) -> Array:
+    """Score the ranks from 1 to `size` by `step`. The upper half mirrors the lower."""
+    ranks = np.arange(1.0, size + step, step)
+    lower = score(ranks[: (len(ranks) + 1) // 2], size)
+    return np.concatenate([lower, -lower[: len(ranks) // 2][::-1]])
 
 
 class Ranking(NamedTuple):
@@ -60,29 +63,31 @@ class Ranking(NamedTuple):
         values, places, shape = self
         size = values.shape[1]
         scores = np.empty(values.size)
-        scores[places] = untied_scores(size)
+        scores[places] = score_table(size, 1)
 
         # Tied values share their average rank. Each run of ties is found by its edges.
         repeats = np.zeros(values.size + 1, dtype=bool)
         repeats[:-1].reshape(values.shape)[:, 1:] = values[:, 1:] == values[:, :-1]
         first, last = np.flatnonzero(repeats[1:] != repeats[:-1]).reshape(-1, 2).T
         if len(first):
-            average_rank = (first % size + last % size) / 2 + 1
+            sums = first % size + last % size
+            few = len(sums) < size / 10
+            shared = score(sums / 2 + 1, size) if few else score_table(size, 0.5)[sums]
             tied = places.ravel()[repeats[1:] | repeats[:-1]]
-            scores[tied] = np.repeat(score(average_rank, size), last - first + 1)
+            scores[tied] = np.repeat(shared, last - first + 1)
         return scores.reshape(shape)
 
-    def fold(self, median: Array) -> "Ranking":
+    def folded(self, median: Array) -> "Ranking":
         """Rank the same draws by their distance from the median."""
         # Taken in order, the distances fall and then rise. A stable sort sees those
         # two runs and merely merges them.
-        folded = rank(np.abs(self.values - median[:, None]), kind="stable")
-        return Ranking(folded.values, self.places.take(folded.places), self.shape)
+        distances = rank(np.abs(self.values - median[:, None]), kind="stable")
+        return Ranking(distances.values, self.places.take(distances.places), self.shape)
 
 
 def rank(x: Array, kind: Literal["stable"] | None = None) -> Ranking:
     """Sort each quantity's values, and remember where each came from."""
-    pooled = x.reshape(len(x), -1)
-    places = pooled.argsort(axis=1, kind=kind)
-    places += pooled.shape[1] * np.arange(len(x))[:, None]
-    return Ranking(pooled.take(places), places, x.shape)
+    values = pooled(x)
+    places = values.argsort(axis=1, kind=kind)
+    places += values.shape[1] * np.arange(len(x))[:, None]
+    return Ranking(values.take(places), places, x.shape)

@@ -1,15 +1,17 @@
 """R-hat: do the chains agree with one another?"""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._checks import Array
-from ._blocks import Block, centre, per_quantity
+from ._blocks import per_quantity
+from .chains import centre, in_order, quantile, split
+from .ranks import normal_scores
 
 
-@per_quantity
-def rhat(x: Block, method: Literal["rank", "split", "classic"] = "rank") -> Array:
+def rhat(x: ArrayLike, method: Literal["rank", "split", "classic"] = "rank") -> Any:
     r"""Compare the spread of all chains together with the spread within each.
 
     Parameters
@@ -41,19 +43,15 @@ def rhat(x: Block, method: Literal["rank", "split", "classic"] = "rank") -> Arra
     >>> round(rhat([[1, 2, 3], [3, 4, 5]], method="classic"), 3)
     1.633
     """
-    if method == "classic":
-        return compare(x.x)
-    if method == "split":
-        return compare(x.halves)
-    if method == "rank":
-        folded = x.ranking.fold(x.quantile(0.5))
-        return np.maximum(compare(x.scores), compare(folded.scores()))
-    raise ValueError(
-        f"method must be one of 'rank', 'split' and 'classic', not {method!r}."
-    )
+    formulas = {"rank": rank_rhat, "split": split_rhat, "classic": classic_rhat}
+    if method not in list(formulas):
+        raise ValueError(
+            f"method must be one of 'rank', 'split' and 'classic', not {method!r}."
+        )
+    return per_quantity(formulas[method], x)
 
 
-def compare(chains: Array) -> Array:
+def classic_rhat(chains: Array) -> Array:
     """Return the classic R-hat of (quantity, chain, draw) values."""
     quantities, m, n = chains.shape
     if m < 2 or n < 2:
@@ -65,3 +63,19 @@ def compare(chains: Array) -> Array:
     between = n * means.var(axis=1, ddof=1)
     total = (n - 1) / n * within + between / n
     return np.sqrt(total / within)
+
+
+def split_rhat(chains: Array) -> Array:
+    """Compare the chains' halves, so that a drifting chain disagrees with itself."""
+    return classic_rhat(split(chains))
+
+
+def rank_rhat(chains: Array) -> Array:
+    """Compare where the halves lie and how wide they are, and return the worse."""
+    halves, median = split(chains), quantile(in_order(chains), 0.5)
+    bulk = classic_rhat(normal_scores(halves))
+    tails = classic_rhat(normal_scores(abs(halves - median[:, None, None])))
+    return np.maximum(bulk, tails)
+
+
+compare = classic_rhat

@@ -8,9 +8,9 @@ from .._checks import Array
 from ._blocks import Block, over_blocks
 from ._containers import check_one_run, groups_of
 from ._not_mcmc import refuse_approximations
-from .ess import ess_bulk, ess_tail
-from .mcse import mcse_mean, mcse_sd
-from .rhat import rhat
+from .ess import effective_size, ess_below
+from .mcse import mean_error, sd_error
+from .rhat import classic_rhat
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,10 +54,14 @@ def summary(draws: Any) -> "pd.DataFrame":
     return pd.DataFrame(table, labels, COLUMNS)
 
 
-def columns(x: Block) -> Array:
+def columns(block: Block) -> Array:
     """Return a row for each quantity, in the order of `COLUMNS`."""
-    # R-hat goes first: once it has ranked the draws, the quantiles need no sort.
-    agreement = rhat(x)
-    estimates = np.array([x.mean, x.sd, *map(x.quantile, [0.05, 0.5, 0.95])]) * x.unit
-    precision = [mcse_mean(x), mcse_sd(x), ess_bulk(x), ess_tail(x)]
-    return np.column_stack([*estimates, *precision, agreement])
+    # Ranking the draws takes longest, so R-hat, the ESS and the quantiles share it.
+    x, scores = block.x, block.scores
+    low, median, high = map(block.quantile, [0.05, 0.5, 0.95])
+    folded = block.ranking.folded(median).scores()
+    rhat = np.maximum(classic_rhat(scores), classic_rhat(folded))
+    tail = np.minimum(ess_below(x, low), ess_below(x, high))
+    estimates = [block.mean, block.sd, low, median, high, mean_error(x), sd_error(x)]
+    diagnostics = [effective_size(scores), tail, rhat]
+    return np.column_stack([*np.array(estimates) * block.unit, *diagnostics])

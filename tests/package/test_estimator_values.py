@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import mcmc_helpers as mh
-from mcmc_helpers.estimators._distributions import beta_quantile, normal_quantile
+from mcmc_helpers.estimators._beta import beta_quantile
 from mcmc_helpers.estimators.ranks import normal_scores
 
 ARVIZ = {
@@ -53,12 +53,6 @@ def test_equals_arviz_on_a_run_larger_than_any_block(rng):
 def test_normal_scores_of_any_number_of_draws(size):
     expected = stats.norm.ppf((np.arange(size, 0, -1) - 3 / 8) / (size + 1 / 4))
     assert_allclose(normal_scores(-np.arange(size)[None, None])[0, 0], expected)
-
-
-def test_normal_quantiles_equal_scipys():
-    p = np.geomspace(1e-10, 0.5, 500)
-    p = np.concatenate([p, 1 - p])
-    assert_allclose(normal_quantile(p), stats.norm.ppf(p), rtol=1e-14)
 
 
 @pytest.mark.parametrize("prob", [1e-6, 0.001, 0.025, 0.5, 0.9, 0.9999])

@@ -65,3 +65,18 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before})
     ).split()
     assert set(loaded) - sys.stdlib_module_names - {"numpy"} == {"mcmc_helpers"}
     assert "concurrent" not in loaded  # a small input starts no threads
+
+
+def test_only_the_top_of_the_package_knows_of_the_audit():
+    knowing = [p for p in PACKAGE.rglob("*.py") if "mcmc_audit" in p.read_text("utf-8")]
+    assert knowing == [PACKAGE / "__init__.py"]
+    program = """
+import sys, xarray, mcmc_helpers as mh
+mh.summary(xarray.Dataset({"x": (("chain", "draw"), [[1, 2, 4]])}))
+print("mcmc_audit" in sys.modules)
+mh.audit
+print("mcmc_audit" in sys.modules)
+"""
+    command = [sys.executable, "-c", program]
+    loaded = subprocess.check_output(command, text=True, cwd=PACKAGE.parent)
+    assert loaded.split() == ["False", "True"]

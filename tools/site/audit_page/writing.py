@@ -11,9 +11,9 @@ from jinja2 import Template
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-import mcmc_helpers
 from mcmc_audit.report.html import stylesheet
 
+from ..r_package import audit_sources
 from .runtime import Unavailable, runtime
 
 logger = logging.getLogger(__name__)
@@ -87,15 +87,7 @@ def write(folder: Path, python: Path | None, data: Path, book: Book) -> None:
 
 def _package() -> bytes:
     """Zip the package but for the book's machinery, the same bytes every time."""
-    root = Path(mcmc_helpers.__file__).parents[1]
-    files = {"session.py": HERE / "session.py"}
-    for file in sorted(root.glob("mcmc_*/**/*")):
-        name = file.relative_to(root)
-        if file.suffix in (".py", ".css") and name.parts[1] not in (
-            "explore",
-            "exercises",
-        ):
-            files[name.as_posix()] = file
+    files = {"session.py": HERE / "session.py", **audit_sources()}
     zipped = io.BytesIO()
     with ZipFile(zipped, "w") as archive:
         for entry, file in files.items():

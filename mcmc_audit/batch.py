@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 from .checks.findings import Findings
 from .checks.judging import judge
 from .fit import Fit
-from .readers import fits_in
+from .readers import fits_in, fits_in_bytes
 from .readers.files import SHRINK
 from .report import methods
 from .report.explanation import Voice
 from .report.outline import Block, Headline, Paragraph, outline
 from .report.overview import Row, overview, row_of
-from .report.report import as_data, digit_columns
+from .report.report import as_data, digit_columns, variable_of
 from .report.text import as_text, on_site
 from .report.wording import printable
 
@@ -102,7 +102,8 @@ class Audit:
             name = Audit(self.files, self.name and "A fit").title()
             return Section(Row(name), section_html(name, [UNREAD], book))
         fit = self.findings.run.fit
-        name = Audit(self.files, fit.record.place).title()
+        place = fit.record.place
+        name = Audit(self.files, place and f"Fit {place}").title()
         html = section_html(name, outline(self.findings, numbering(fit), True), book)
         return Section(row_of(name, self.findings), html, fit.model.design_factors)
 
@@ -121,9 +122,7 @@ def from_files(
         return
     for name, read in found:
         if only in (None, name):
-            # A list that was saved by itself has no name: its fits are $a or [[1]].
-            variable = name if name and name[0] not in "$[" else "fit"
-            yield _audit(files, name, read, variable)
+            yield _audit(files, name, read)
 
 
 def from_r(data: bytes, variable: str = "fit") -> list[Audit]:
@@ -134,12 +133,8 @@ def from_r(data: bytes, variable: str = "fit") -> list[Audit]:
     ValueError
         If it holds no fit that can be read.
     """
-    from .readers import fits_in_bytes
-
-    audits = []
-    for name, read in fits_in_bytes(data):
-        whole = variable + (name or "")
-        audits.append(_audit([], whole, read, whole))
+    found = fits_in_bytes(data)
+    audits = [_audit([], variable + (name or ""), read) for name, read in found]
     if all(audit.error for audit in audits):
         raise ValueError(audits[0].error)
     return audits
@@ -183,11 +178,9 @@ def _styled(blocks: list[Block], book: str | None) -> str:
     return f"<style>{stylesheet()}</style>\n{as_html(blocks, on_site(book))}"
 
 
-def _audit(
-    files: Sequence[str], name: str | None, read: Callable[[], Fit], variable: str
-) -> Audit:
+def _audit(files: Sequence[str], name: str | None, read: Callable[[], Fit]) -> Audit:
     try:
-        return Audit(files, name, judge(read()), variable=variable)
+        return Audit(files, name, judge(read()), variable=variable_of(name))
     except Exception as error:  # Python's own exit code, 1, would mean "problems found"
         return Audit(files, name, error=_reason(error, files))
 

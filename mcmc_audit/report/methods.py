@@ -150,7 +150,10 @@ def _priors(fit: Fit, voice: Voice) -> str:
                 target = some_of([shown(each, voice) for each in priors[prior]])
             targets[prior or "flat"].append(target)
     clauses = [f"{prior} on {listed(on)}" for prior, on in targets.items()]
-    return f", with these priors: {'; '.join(clauses)}" if clauses else ""
+    unknown = (each.role for each in fit.model.quantities if each.prior is None)
+    needed = {Role.FAMILY, *PRIORS_ON} - {Role.SMOOTH_BASIS}
+    opening = "these priors:" if needed.isdisjoint(unknown) else "priors that include"
+    return f", with {opening} {'; '.join(clauses)}" if clauses else ""
 
 
 def _sampling(fit: Fit) -> str:

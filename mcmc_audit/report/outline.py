@@ -90,7 +90,7 @@ def outline(findings: Findings, voice: Voice, full: bool = False) -> Iterator[Bl
     """Yield a report. A `full` one always has plots, digits and the paragraph."""
     run, said = findings.run, explain(findings, voice)
     yield Headline(headline(findings), findings.verdict)
-    yield Paragraph(_source(run), role="aside")
+    yield Paragraph(_source(run, voice), role="aside")
     outlook = [Paragraph(" ".join(said.outlook))] if said.outlook else []
     for place, cause in enumerate(said.causes):
         yield Heading("Another likely cause" if place else "The likely cause")
@@ -195,7 +195,7 @@ def trace(run: Measurements, row: int, label: Callable[[str], str] = str) -> Tra
     return Trace(name, run.quantity(row), run.divergent)
 
 
-def _source(run: Measurements) -> str:
+def _source(run: Measurements, voice: Voice) -> str:
     """Say which fit this is, so that no report can be taken for another's."""
     record = run.fit.record
     judged = quantities(len(run.labels))
@@ -204,8 +204,9 @@ def _source(run: Measurements) -> str:
     facts = [judged, *methods.software(record)[:1]]
     if record.formula:
         facts.append(record.formula + (f", {record.family}" if record.family else ""))
-    files = f"{some_of(record.files)}: " if record.files else ""
-    return f"{files}{'; '.join(facts)}."
+    names = [voice.fit] if voice.fit != Voice().fit else []
+    names += [some_of(record.files)] if record.files else []
+    return (f"{' in '.join(names)}: " if names else "") + f"{'; '.join(facts)}."
 
 
 def _cause(cause: Cause) -> Iterator[Block]:

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 from zlib import crc32
 
@@ -84,25 +83,37 @@ def _compared(rows: list[Row]) -> str:
         f"{some_of([row.name for row in rows])} have the same quantities, but were "
         "kept apart and judged as separate analyses."
     )
-    pairs = [(a, b) for a, b in combinations(rows, 2) if a.formula == b.formula]
-    if not pairs:
+    if len({row.formula for row in rows}) == len(rows):
         return f"{opening} Their formulas differ."
-    gaps = [
-        (abs(mean - b.means[name][0]) / math.hypot(mcse, b.means[name][1]), name, a, b)
-        for a, b in pairs
-        for name, (mean, mcse) in a.means.items()
-        if name in b.means
-    ]
+    sharing = defaultdict(list)
+    for row in rows:
+        for name in row.means:
+            sharing[row.formula, name].append(row)
+    gaps = [_widest_gap(name, each) for (_, name), each in sharing.items() if each[1:]]
     if not gaps:
         return f"{opening} Their means could not be compared."
-    gap, name, a, b = max(gaps, key=lambda each: each[0])
+    gap, name, low, high = max(gaps)
     if gap <= APART:
         whose = "Their means"
         if len({row.formula for row in rows}) > 1:
             whose = "Where their formulas are the same, their means"
         return f"{opening} {whose} agree, within Monte Carlo error."
     return (
-        f"{opening} They disagree: the means of {name} in {a.name} and {b.name} are "
+        f"{opening} They disagree: the means of {name} in {low} and {high} are "
         f"{gap:,.0f} Monte Carlo standard errors apart. If the model, the priors and "
         "the data were the same, do not trust either, whatever its own verdict."
     )
+
+
+def _widest_gap(name: str, rows: list[Row]) -> tuple[float, str, str, str]:
+    """Count the standard errors between the surest low and high means of a quantity."""
+
+    def reach(row: Row, side: int) -> float:
+        mean, mcse = row.means[name]
+        return mean + side * APART / math.sqrt(2) * mcse
+
+    low, *others = sorted(rows, key=lambda row: reach(row, +1))
+    high = max(others, key=lambda row: reach(row, -1))
+    (first, first_mcse), (second, second_mcse) = low.means[name], high.means[name]
+    gap = abs(second - first) / math.hypot(first_mcse, second_mcse)
+    return gap, name, low.name, high.name

@@ -52,8 +52,9 @@ class Report:
     """
 
     def __init__(self, findings: Findings):
-        self._findings, said = findings, explain(findings)
-        self.verdict = findings.verdict
+        self._findings, self.verdict = findings, findings.verdict
+        self._voice = Voice(variable_of(findings.run.fit.record.name))
+        said = explain(findings, self._voice)
         self.problems, self.causes, self.notes = said.problems, said.causes, said.notes
 
     @property
@@ -88,7 +89,7 @@ class Report:
 
     def methods_paragraph(self) -> str:
         """Write the sentences for a paper, with the run's problems if it has any."""
-        return methods.paragraph(self._findings, Voice())
+        return methods.paragraph(self._findings, self._voice)
 
     def plot(self, most: int = 3) -> "Figure":
         """Draw trace and rank plots of the `most` worst quantities."""
@@ -135,13 +136,24 @@ class Report:
         return self.passed
 
     def __repr__(self) -> str:
-        return as_text(outline(self._findings, Voice()))
+        return as_text(outline(self._findings, self._voice))
 
     def _repr_html_(self) -> str:
         from .html import as_html, stylesheet, to_notebooks
 
-        report = as_html(outline(self._findings, Voice()), to_notebooks)
+        report = as_html(outline(self._findings, self._voice), to_notebooks)
         return f"<style>{stylesheet()}</style>\n{report}"
+
+
+def variable_of(name: str | None) -> str:
+    """Say what R code should call a fit that was saved under this name.
+
+    A list that was saved by itself has no name, so neither have the fits in it.
+
+    >>> variable_of("m1"), variable_of("fits$a"), variable_of("$a"), variable_of(None)
+    ('m1', 'fits$a', 'fit', 'fit')
+    """
+    return name if name and name[0] not in "$[@" else Voice().fit
 
 
 def digit_columns(findings: Findings) -> dict[str, list[Any]]:

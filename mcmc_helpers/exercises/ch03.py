@@ -68,6 +68,11 @@ KEYS = {
         },
         hint="Draws from Normal(0.4, 1) should still be so after a step at rho = 0.9.",
         measure=_after_one_step,
+        in_r="""
+            before <- qnorm(ppoints(60000), 0.4)
+            after <- sapply(before, f)
+            c(mean(after), sd(after), sd(after - before))
+        """,
     ),
     "3.5": Choice(
         "b",

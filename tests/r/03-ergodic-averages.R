@@ -6,7 +6,7 @@ estimate <- listing("extract_variable_matrix")
 stopifnot(all.equal(estimate, summary(fit)$random$speaker["sd(Intercept)", "Estimate"]))
 stopifnot(round(listing("mcse_mean(x)"), 3) == 0.001)
 
-listing("step <- function")
+listing("step(-4)")
 after <- step(rnorm(1e5, 0.4, 1))
 stopifnot(abs(mean(after) - 0.4) < 5 / sqrt(1e5), abs(sd(after) - 1) < 5 / sqrt(2e5))
 

@@ -5,6 +5,8 @@ set.seed(4)
 listing("rep(-4, 20000)")
 stopifnot(length(kept) == 19000, theta[1] == -4, abs(mean(kept) - 0.4) < 5 * 0.032)
 
+stopifnot(round(listing("mse <- function"), 2) == c(0.36, 0.21, 0.55))
+
 means <- listing("colMeans(x)")
 stopifnot(length(means) == 4, diff(range(means)) < sd(x) / 5)
 

@@ -49,5 +49,6 @@ KEYS = {
         },
         hint="Return two values that have 90% of the draws between them.",
         measure=lambda interval: interval(_DRAWS.copy()),
+        in_r="f(qnorm(ppoints(10000), 0.7, 0.5))",
     ),
 }

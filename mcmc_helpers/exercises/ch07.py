@@ -43,13 +43,21 @@ KEYS = {
         within=0.005,
         mistakes={
             1.094: "Disagreement still counts for too little. Check B's definition.",
-            1.394: "Keep ddof=1 in the variance of the means.",
-            1.771: "Keep ddof=1 in the chains' variances.",
-            1.53: "Keep ddof=1 in both variances.",
+            1.394: "The variance of the means divides by one less than their number.",
+            1.771: "A chain's variance divides by one less than its length.",
+            1.53: "Both variances divide by one less than the count.",
             1.568: "N is the number of draws in a chain, not the number of chains.",
             2.541: "That is a ratio of variances. One step is left.",
         },
         hint="Compare each line with the definitions of W, B and the classic R-hat.",
         measure=lambda rhat: rhat(np.array(_CHAINS)),
+        in_r="f(cbind(c(1, 2, 3, 6), c(2, 4, 6, 12), c(9, 12, 15, 24)))",
+    ),
+    "7.5": Choice(
+        "b",
+        {
+            "a": "At what R-hat does brms begin to warn? Read the Rhat column itself.",
+            "c": "The column is rounded. Which values would be printed as 1.01?",
+        },
     ),
 }

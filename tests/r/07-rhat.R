@@ -3,7 +3,10 @@ fit <- readRDS("data/brms_speakers.rds")
 
 stopifnot(round(listing("classic <- function"), 2) == 1.21)
 
-listing("rank_rhat <- function")
+set.seed(7)
+both <- listing("rank_rhat <- function")
+stopifnot(both > 1.01)
+
 x <- posterior::extract_variable_matrix(fit, "b_Intercept")
 shifted <- narrow <- x
 shifted[, 4] <- x[, 4] + sd(x)
@@ -35,6 +38,11 @@ with_shift <- function(distance) {
 mild <- with_shift(0.55)
 gross <- with_shift(1)
 stopifnot(mild$rhat > 1.02, mild$rhat < 1.05, !mild$warned, gross$warned)
+
+# Exercise 7.5.
+source("../tests/r/shared/printouts.R")
+short <- readRDS("data/lexdec_short.rds")
+stopifnot(identical(printouts("07-rhat"), list(as_printed(short))))
 
 # Separate jobs with one seed make copies, and R-hat passes them.
 weekly({

@@ -52,5 +52,6 @@ KEYS = {
         },
         hint="Follow the formula for the usual estimator, with t = 1.",
         measure=lambda lag_one: lag_one(_DURATIONS.copy()),
+        in_r="f(0.25 + 0.01 * cos(2 * pi * 0:4999 / 10))",
     ),
 }

@@ -22,20 +22,23 @@ KEYS = {
         },
     ),
     "9.2": Number(
-        1000,
-        within=10,
+        (0.0009, 3),
+        within=(0.00015, 0),  # the printed SD is rounded, and the draws give 0.001
         mistakes={
-            3: "That is tau. The ESS is the number of draws divided by it.",
-            600: "The first pair includes lag 0, so tau is twice the sum, minus 1.",
-            750: "The first pair includes lag 0, so tau is twice the sum, minus 1.",
-            857: "That sums every lag. Where does the rule stop?",
-            909: "The stop is right. Does one of the pairs before it rise?",
-            1154: "One negative autocorrelation does not stop the sum. Take pairs.",
-            1200: "A pair that rises is lowered. It does not stop the sum.",
-            1500: "That divides by the sum of the pairs. Turn the sum into tau first.",
+            (0.00047, 3): "Divide by the root of the ESS, not of the number of draws.",
+            (0.000024, 4): "Divide by the square root of the ESS.",
+            (0.000024, 5): "Divide by the square root of the ESS.",
+            (0.03, 1): "Est.Error is the posterior SD. The MCSE is much smaller.",
+            (0.03, 2): "Est.Error is the posterior SD. The MCSE is much smaller.",
+            (0.004, 2): "Start from the Est.Error, and not from the Estimate.",
+            (
+                0.0009,
+                2,
+            ): "The MCSE is right. Rounding to 0.01 can move a mean by 0.005.",
+            (0.0009, 4): "The MCSE is right. Is a coarser unit within four MCSEs?",
         },
-        hint="Add lags 0 and 1, lags 2 and 3, and so on. Then apply both parts of "
-        "the rule.",
+        hint="The MCSE is the posterior SD over the square root of the ESS. Then "
+        "find the largest power of ten within four times that.",
     ),
     "9.3": Number(
         64_000,
@@ -57,5 +60,19 @@ KEYS = {
         },
         hint="The probability is the mean of the series x > 150. What is its MCSE?",
         measure=_on_a_fixed_run,
+        in_r="""
+            set.seed(9)  # the same draws as RGenerator(9) gives
+            first <- rnorm(4)
+            noise <- sqrt(1 - 0.85^2) * matrix(rnorm(4 * 999), ncol = 4)
+            x <- stats::filter(rbind(first, noise), 0.85, method = "recursive")
+            f(140 + 10 * matrix(x, ncol = 4))
+        """,
+    ),
+    "9.5": Choice(
+        "b",
+        {
+            "a": "Which of the two ESS columns speaks for the centre? Is it under 400?",
+            "c": "An ESS below the number of draws is usual. What is the limit?",
+        },
     ),
 }

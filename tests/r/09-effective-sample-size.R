@@ -2,6 +2,20 @@ suppressMessages(library(brms))
 fit <- readRDS("data/brms_speakers.rds")
 printed <- summary(fit)$fixed["aspirated", ]
 
+# Geyer's rule in base R: for these chains it is about 571, give or take a tenth.
+set.seed(9)
+listing("ess <- function")
+estimates <- replicate(200, ess(arima.sim(list(ar = 0.75), n = 4000)))
+stopifnot(abs(mean(estimates) / 571 - 1) < 0.05 + 5 * 0.1 / sqrt(200))
+
+# Exercises 9.2 and 9.5.
+source("../tests/r/shared/printouts.R")
+fits <- list(fit, readRDS("data/brms_vot.rds"))
+stopifnot(
+  identical(printouts("09-effective-sample-size"), lapply(fits, as_printed)),
+  any(grepl("^sd.Intercept. +0.14[0-9] ", capture.output(print(fit, digits = 3))))
+)
+
 mcse <- listing("extract_variable_matrix")
 stopifnot(
   all.equal(mcse, mcse_mean(effect)),

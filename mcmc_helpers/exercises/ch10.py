@@ -25,10 +25,10 @@ KEYS = {
         92,
         within=13,  # within 1% of the best gain
         mistakes={
-            1000: "The best interval is not the cost. Compare gain() over many k.",
+            1000: "The best interval is not the cost. Compare many values of k.",
             1: "Not thinning is best when kept draws are free. These are not.",
         },
-        hint="Evaluate gain(0.95, k, 1000) for many k, and find the largest.",
+        hint="For many k, multiply k + 1000 by tau at 0.95^k. Which is smallest?",
     ),
     "10.4": Number(
         0.0351,

@@ -12,6 +12,11 @@ listing("kept <- function")
 stopifnot(round(100 * kept(c(0.9, 0.85, 0, -0.5), 10), 1) == c(91.8, 82.8, 10, 3.3))
 stopifnot(listing("which.min") == 92)  # exercise 10.3
 
+# Thinning by 10 raises the error by a tenth. The ratio's standard error is 0.02.
+set.seed(10)
+errors <- listing("thinned <- runs")
+stopifnot(abs(errors["thinned"] / errors["all"] - 1.1) < 5 * 0.02)
+
 listing("posterior_epred")
 stopifnot(all.equal(predicted, posterior_epred(fit)[seq(1, 4000, by = 10), ]))
 

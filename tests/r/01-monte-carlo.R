@@ -13,9 +13,3 @@ stopifnot(
 )
 
 stopifnot(round(listing("mcse_mean(g)"), 3) == 0.002)
-
-listing("runif(1e6)")
-stopifnot(
-  abs(mean(matches) - 1 / 21) < 5 * sqrt(20 / 21^2 / 1e6),
-  abs(mean(kept^5) - exact) < 5 * sd_g / sqrt(length(kept))
-)

@@ -65,5 +65,11 @@ KEYS = {
         },
         hint="Return one state for each, none negative. What is the density below 0?",
         measure=_after_one_step,
+        in_r="""
+            before <- qnorm(0.5 + ppoints(120000) / 2)
+            after <- sapply(before, f)
+            moved <- mean(abs(after - before)) > 0.05
+            c(mean(after), sd(after), min(after) >= 0, moved)
+        """,
     ),
 }

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from .specification import Column, Family, Formula, Specification
 LARGEST_ARRAY = 30
 
 type Rows = slice | np.ndarray
-ALL = slice(None)
+ALL_ROWS, NO_ROWS = slice(None), slice(0)
 
 
 class Role(StrEnum):
@@ -244,7 +245,7 @@ class Model:
         words = (x.strip("`") for x in re.findall(r"`[^`]+`|[\w.]+", expression))
         return tuple(dict.fromkeys(word for word in words if word in self.data))
 
-    def factors(self, quantity: Quantity, rows: Rows = ALL) -> list[Factor] | None:
+    def factors(self, quantity: Quantity, rows: Rows = ALL_ROWS) -> list[Factor] | None:
         """Take a coefficient's name apart; None if the data do not explain it.
 
         An intercept has no factors. Their values are given for `rows` of the data.
@@ -265,7 +266,9 @@ class Model:
             before, rest = f"{before}{name}:", rest[len(name) + 1 :]
         return factors
 
-    def design_column(self, quantity: Quantity, rows: Rows = ALL) -> np.ndarray | None:
+    def design_column(
+        self, quantity: Quantity, rows: Rows = ALL_ROWS
+    ) -> np.ndarray | None:
         """Return what a coefficient multiplies in each row of the data, if known."""
         if (factors := self.factors(quantity, rows)) is None:
             return None
@@ -279,14 +282,14 @@ class Model:
 
         Every index and level is numbered, unless it is known for a term of the design.
         """
-        stems = Counter(label.rpartition(".")[0] for label in self.labels)
         numbered, seen = {}, Counter[str]()
         for each in self.quantities:
-            if array := self._private_array(each, stems):
-                seen[array] += 1
-            numbered[each.label] = (
-                f"{array}[no. {seen[array]}]" if array else each.shown
-            )
+            if self._is_public(each):
+                numbered[each.label] = each.shown
+                continue
+            array = self._array_of(each)
+            seen[array] += 1
+            numbered[each.label] = f"{array}[no. {seen[array]}]"
         return numbered
 
     def numbered_level(self, column: str, level: str) -> str:
@@ -302,55 +305,97 @@ class Model:
 
         These are the words from the data that `numbered` leaves as they are.
         """
-        effects = (each for each in self.quantities if each.role == Role.EFFECT)
-        pieces = {piece for each in effects for piece in each.coef.split(":")}
-        return {
-            name: self.data[name].levels
-            for name in self.data
-            if any(piece.startswith(self._spelled(name)) for piece in pieces)
-            and self.data[name].levels
-        }
+        names = []
+        for each in self.quantities:
+            if each.role in POPULATION:
+                names += [x.expression for x in self.factors(each, NO_ROWS) or ()]
+                if self.category(each):
+                    names.append(self.responses[each.resp].expression)
+        columns = {name: self.data[name] for name in names if name in self.data}
+        return {name: x.levels for name, x in columns.items() if x.levels}
 
-    def _private_array(self, quantity: Quantity, stems: Counter[str]) -> str | None:
-        """Name the array to number a quantity in, if its label may name anyone."""
+    def _is_public(self, quantity: Quantity) -> bool:
+        """Say whether a label is a bare name, or has only terms of the design in it."""
         label, role = quantity.label, quantity.role
-        if role in (Role.SMOOTH_SD, Role.SMOOTH_BASIS):
+        stem, bracket, index = label.partition("[")
+        if role in POPULATION:  # but thresholds may differ by group
+            return role != Role.THRESHOLD or not quantity.group
+        if role == Role.GROUP_LEVEL:
+            return False
+        if role in (Role.SMOOTH_SD, Role.SMOOTH_BASIS, Role.PRIOR):
+            # A smooth by a factor is named after each level, and so is its prior.
             formula = self.record.formula
-            by_level = formula is None or "by = " in formula
-            return re.split(r"[_\[(]", label)[0] if by_level else None
-        if role in (Role.GROUP_SD, Role.CORRELATION, Role.FAMILY, Role.GROUP_LEVEL):
-            if self.program == MCMCGLMM:
-                if role == Role.GROUP_LEVEL:
-                    return quantity.group or "effect"
-                return None if label in (quantity.group, "units") else "VCV"
-            if role in (Role.GROUP_SD, Role.CORRELATION):
-                # With gr(by =) the name has a level, as it has with a slope by child.
-                known = {each.coef for each in self.siblings(quantity)} | {"Intercept"}
-                terms = set(
-                    quantity.coef.replace("(Intercept)", "Intercept").split(",")
-                )
-                return None if terms <= known else f"{quantity.kind}_{quantity.group}"
-        if role == Role.PRIOR:
-            return None if label == "lprior" else "prior"
-        if role in POPULATION and not re.search(r"\[.*,.*\]$", label):
-            return None
-        if role == Role.OWN and not re.fullmatch(r"[\w.]+\[.*\]", label):
-            return None if self._names_no_level(label) else "contrast"
-        if "[" in label:
-            return label.partition("[")[0]
+            return label == "lprior" or formula is not None and "by = " not in formula
+        if self.program == MCMCGLMM:
+            return label in (quantity.group, "units")
+        if role in (Role.GROUP_SD, Role.CORRELATION):
+            return all(self._is_term(quantity, x) for x in quantity.coef.split(","))
+        if role == Role.OWN:
+            named = {word for word in _words(stem) if not word.isdecimal()}
+            return named.isdisjoint(self._private_words) and (
+                _words(index) <= self._design_words and not self._has_level(stem)
+            )
         # R writes r_child[Ann,x] as r_child.Ann.x., and others write child.Ann.
         stem, dot, last = label.rpartition(".")
-        if dot and not self.program.trees and (not last or stems[stem] > 2):
-            return label.partition(".")[0]
-        return None
+        siblings = self._stems[stem] + (not last.islower())
+        dotted = dot and not self.program.trees and (not last or siblings > 2)
+        return not (bracket or dotted or self._has_level(label))
 
-    def _names_no_level(self, label: str) -> bool:
-        """Say whether a contrast's name is free of levels from outside the design."""
+    def _array_of(self, quantity: Quantity) -> str:
+        """Name the array in which a quantity is numbered, in words that are public."""
+        label, role = quantity.label, quantity.role
+        if self.program == MCMCGLMM and role != Role.OWN:
+            return (quantity.group or "Sol") if role == Role.GROUP_LEVEL else "VCV"
+        if role in (Role.GROUP_SD, Role.CORRELATION):
+            return f"{quantity.kind}_{quantity.group}"
+        array = label.partition("[" if "[" in label else ".")[0]
+        if role == Role.OWN:
+            bare = array != label and self._is_public(quantity._replace(label=array))
+            return array if bare else "contrast"
+        if role in (Role.SMOOTH_SD, Role.SMOOTH_BASIS, Role.PRIOR) or self._has_level(
+            array
+        ):
+            return re.split(r"[_(]", array)[0]
+        return array
+
+    def _is_term(self, sd: Quantity, term: str) -> bool:
+        """Say whether what varies by group is a term of the design, or a number."""
+        known = {"Intercept", "(Intercept)", *(x.coef for x in self.siblings(sd))}
+        factors = self.factors(sd._replace(role=Role.EFFECT, coef=term), NO_ROWS)
+        private = self._private_levels.keys()
+        return (
+            term in known
+            or bool(factors)
+            and private.isdisjoint(factor.expression for factor in factors or ())
+        )
+
+    def _has_level(self, name: str) -> bool:
+        """Say whether a name has a factor with its level, as ``gpxchildAnn`` has."""
+        return any(
+            name.partition(factor)[2].startswith(tuple(map(self._spelled, levels)))
+            for factor, levels in self._private_levels.items()
+            if factor in name
+        )
+
+    @cached_property
+    def _private_levels(self) -> dict[str, Sequence[str]]:
         others = (name for name in self.data if name not in self.design_factors)
-        levels = {level for name in others for level in self.data[name].levels}
-        levels |= {x.coef for x in self.quantities if x.role == Role.GROUP_LEVEL}
-        words = set(re.findall(r"\w+", label))
-        return not any(x in words if len(x) < 3 else x in label for x in levels if x)
+        return {name: x for name in others if (x := self.data[name].levels)}
+
+    @cached_property
+    def _private_words(self) -> set[str]:
+        levels = [x.coef for x in self.quantities if x.role == Role.GROUP_LEVEL]
+        levels += chain(*self._private_levels.values())
+        return _words(" ".join(levels)) - self._design_words
+
+    @cached_property
+    def _design_words(self) -> set[str]:
+        coefs = (x.shown for x in self.quantities if x.role in POPULATION)
+        return _words(" ".join(chain(self.data, coefs, *self.design_factors.values())))
+
+    @cached_property
+    def _stems(self) -> Counter[str]:
+        return Counter(label.rpartition(".")[0] for label in self.labels)
 
     def _formula(self, resp: str, dpar: str, nlpar: str) -> Formula | None:
         formulas = self.specification.formulas
@@ -382,8 +427,9 @@ class Model:
         if quantity.nlpar or not response:
             return None
         links = response.family.links
-        shared = links.get("") if quantity.dpar.startswith("mu") else None
-        return links.get(quantity.dpar, shared)
+        if quantity.dpar.startswith("mu"):
+            return links.get(quantity.dpar, links.get(""))
+        return links.get(quantity.dpar, DEFAULT_LINKS.get(quantity.dpar))
 
     @cached_property
     def _prefixes(self) -> dict[str, dict[str, str]]:
@@ -431,6 +477,13 @@ class Model:
                 for name in levels
                 if f"{rest}:".startswith(f"{name}:")
             )
+            # By treatment the first level has no column, so this is some other coding.
+            if (
+                levels[:1]
+                and levels[0] in coefs
+                and not (column.contrasts or {*levels} <= coefs)
+            ):
+                continue
             for ending, level, coding in _codings(column, every_level):
                 if f"{rest}:".startswith(f"{(name := stem + self._spelled(ending))}:"):
                     values = _coded(column._replace(values=column.values[rows]), coding)
@@ -462,6 +515,10 @@ def _predictor(x: Any) -> tuple[str, str, str]:
     return x.resp, x.dpar, x.nlpar
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
 def _split(text: str, separator: str) -> list[str]:
     """Split a formula wherever the separator stands outside all brackets."""
     pieces, depth = [""], 0
@@ -483,6 +540,8 @@ BRMS_DPARS = (
     r"(?:sigma|shape|nu|phi|kappa|beta|disc|bs|ndt|bias|quantile|xi|alpha|zi|hu|zoi|coi"
     r"|theta)\d*|mu\d+"
 )
+# A family from R's own stats package does not state these.
+DEFAULT_LINKS = {"sigma": "log", "shape": "log"}
 BRMS_OTHERS = {
     Role.PRIOR: re.compile(r"lprior$|prior_"),
     Role.WORKINGS: re.compile(

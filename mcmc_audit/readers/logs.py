@@ -31,7 +31,7 @@ NOTES = {
     "seed": r"(?:# Generated .*\[seed=|Seed:?\s+)(-?\d+)",
     "id": r"\[ID: *(\d+)\]",
     "warmup": r"Burn in:\s+(\d+)",  # which BayesTraits does not log
-    "analysis": r"Analysis Type:\s+(.*\S)",
+    "likelihood": r"(Tree No)\tLh\t",  # its columns if it only maximizes that
 }
 # The lines there that state the analysis: BEAST 2's XML, and BayesTraits's options.
 ANALYSIS = re.compile(
@@ -175,8 +175,10 @@ def _log(path: Path) -> Log:
         if ANALYSIS.match(text):
             analysis.append(text.strip())
     else:
-        if (kind := notes.get("analysis", "MCMC")) != "MCMC":
-            raise FileError(path, f"this analysis is by {kind}, and not MCMC.")
+        if "likelihood" in notes:
+            raise FileError(
+                path, "this is a maximum likelihood analysis, not MCMC. Choose MCMC."
+            )
         raise FileError(path, "it has no column names. Give the log as it was written.")
     top = [line for line in islice(uncommented(lines), TOP) if line[1].endswith("\n")]
     layout = layout_of(path, text, top, separator=found[0][-1])

@@ -69,10 +69,12 @@ def _links(family: RObject) -> dict[str, str]:
 def _priors_of_brms(table: RObject) -> list[Prior]:
     keys = ("prior", "class", "coef", "group", "resp", "dpar", "nlpar", "lb", "ub")
     priors = []
-    for text, *address, low, high in _rows(table, *keys):
+    for text, kind, *address, low, high in _rows(table, *keys):
+        if kind == "L":  # brms keeps a correlation matrix as its Cholesky factor
+            text, kind = text.replace("lkj_corr_cholesky", "lkj"), "cor"
         bounded = not {low, high} & {"", "NA"}  # flat between two bounds is proper
         uniform = f"uniform({low}, {high})" if bounded else ""
-        priors.append(Prior(text or uniform, *address))
+        priors.append(Prior(text or uniform, kind, *address))
     return priors
 
 
@@ -112,13 +114,14 @@ def _prior_of_rstanarm(prior: RObject) -> str:
 
 
 def _data(frame: RObject) -> Data:
-    return Data({name: partial(_column, x) for name, x in frame.items()})
+    columns = ((name, x) for name, x in frame.items() if x.size() or x.kind == STRINGS)
+    return Data({name: partial(_column, x) for name, x in columns})
 
 
 def _column(x: RObject) -> Column:
     if x.kind == STRINGS:
-        levels, codes = np.unique(x.strings(), return_inverse=True)
-        return Column(codes.astype(float), levels.tolist())
+        codes = {level: k for k, level in enumerate(sorted(set(x.strings())))}
+        return Column(np.fromiter(map(codes.get, x.strings()), float), list(codes))
     values = x.numbers().astype(float)
     if x.kind == LOGICAL:
         return Column(values, ("FALSE", "TRUE"))

@@ -158,7 +158,9 @@ def _parts(x: RObject) -> Iterator[tuple[tuple[Any, ...], ...]]:
     elif x.kind == ENVIRONMENT:
         held = sorted(((f"${key}", part) for key, part in x.items()), key=itemgetter(0))
     else:
-        keys = x.attr("names").strings()
+        # The result of by() or tapply() names its parts as an array does.
+        axes = x.attr("dimnames").elements()
+        keys = (x.attr("names") or (axes[0] if axes else RObject())).strings()
         if len(keys) != len(x.elements()):
             keys = [""] * len(x.elements())
         pairs = zip(keys, x.elements(), strict=True)

@@ -308,8 +308,6 @@ class Stream(Cursor):
 
     def strings(self, at: int, count: int) -> list[str]:
         """Decode pieces of text that have been passed over already."""
-        if count > MAX_BUILT:
-            raise past_limit(f"{MAX_BUILT:,} names")
         texts = []
         for _ in range(count):
             if self.data[at + 3 : at + 4] != bytes([TEXT]) or at + 8 > len(self.data):

@@ -329,7 +329,7 @@ class Model:
         if self.program == MCMCGLMM:
             return label in (quantity.group, "units")
         if role in (Role.GROUP_SD, Role.CORRELATION):
-            return all(self._is_term(quantity, x) for x in quantity.coef.split(","))
+            return self._design_terms.issuperset(re.split("[,:]", quantity.coef))
         if role == Role.OWN:
             named = {word for word in _words(stem) if not word.isdecimal()}
             return named.isdisjoint(self._private_words) and (
@@ -358,17 +358,6 @@ class Model:
             return re.split(r"[_(]", array)[0]
         return array
 
-    def _is_term(self, sd: Quantity, term: str) -> bool:
-        """Say whether what varies by group is a term of the design, or a number."""
-        known = {"Intercept", "(Intercept)", *(x.coef for x in self.siblings(sd))}
-        factors = self.factors(sd._replace(role=Role.EFFECT, coef=term), NO_ROWS)
-        private = self._private_levels.keys()
-        return (
-            term in known
-            or bool(factors)
-            and private.isdisjoint(factor.expression for factor in factors or ())
-        )
-
     def _has_level(self, name: str) -> bool:
         """Say whether a name has a factor with its level, as ``gpxchildAnn`` has."""
         return any(
@@ -387,6 +376,14 @@ class Model:
         levels = [x.coef for x in self.quantities if x.role == Role.GROUP_LEVEL]
         levels += chain(*self._private_levels.values())
         return _words(" ".join(levels)) - self._design_words
+
+    @cached_property
+    def _design_terms(self) -> set[str]:
+        """What may vary by group: the pieces of coefficients' names, and columns."""
+        coefs = (x.coef for x in self.quantities if x.role in POPULATION)
+        levels = (k + x for k, each in self.design_factors.items() for x in each)
+        columns = map(self._spelled, chain(self.data, levels))
+        return {"Intercept", "(Intercept)", *":".join(coefs).split(":"), *columns}
 
     @cached_property
     def _design_words(self) -> set[str]:
@@ -477,12 +474,9 @@ class Model:
                 for name in levels
                 if f"{rest}:".startswith(f"{name}:")
             )
-            # By treatment the first level has no column, so this is some other coding.
-            if (
-                levels[:1]
-                and levels[0] in coefs
-                and not (column.contrasts or {*levels} <= coefs)
-            ):
+            # R numbers the columns of other codings, so dose1 is not the level "1".
+            recoded = "1" in column.levels[:1] and levels[0] in coefs
+            if recoded and not (column.contrasts or {*levels} <= coefs):
                 continue
             for ending, level, coding in _codings(column, every_level):
                 if f"{rest}:".startswith(f"{(name := stem + self._spelled(ending))}:"):
@@ -564,8 +558,11 @@ def _of_brms(label: str, model: Model) -> Quantity:
     if kind in ("sd", "cor") and "__" in name:
         group, *terms = name.split("__")
         places = list(map(model._placed, terms))
-        place = places[0] | {"coef": ",".join(each["coef"] for each in places)}
-        role = Role.GROUP_SD if kind == "sd" else Role.CORRELATION
+        coefs = {"coef": ",".join(each["coef"] for each in places)}
+        # A correlation belongs to its group, and to no one linear predictor.
+        role, place = (
+            (Role.GROUP_SD, places[0]) if kind == "sd" else (Role.CORRELATION, coefs)
+        )
         shown = f"{group}: {kind}({','.join(terms)})"
         return Quantity(label, role, shown, kind, group=group, **place)
     if kind in ("sds", "sdgp") and name:

@@ -46,7 +46,7 @@ OTHERS = {
     (b"%PDF",): f"this is a PDF, which holds no draws. Please {SAVE}.",
     (b"\xff\xfe", b"\xfe\xff"): NOT_UTF8,
 }
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".log", ".p"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 TABLE_HEADER = re.compile(r"(?<!\w)\.chain\b", re.IGNORECASE)
 LOG_HEADER = re.compile(r'(?i)[\s,;"]*(state|sample|gen|iteration)"? *[\t,;|]')
 

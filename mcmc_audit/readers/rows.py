@@ -26,7 +26,8 @@ from .sampler_statistics import SPELLING
 BATCH = 200_000  # numbers parsed at a time, which bounds the text held in memory
 # An empty cell is not among these: it is what a line that was cut off ends in.
 WORDS = {"na": np.nan, "--": np.nan, "true": 1.0, "false": 0.0}
-WORD = re.compile(r"[^\W\d]|[{\[(']")
+# A word, a set, a vector, a model as BayesTraits writes it, or a tree.
+WORD = re.compile(r"[^\W\d]|[{\[']|\(.*;$")
 DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 MANTISSA = re.compile(r"(?<![\d.,eE])(?<![eE][-+])\d+(?:[.,]\d*)?")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mcmc_helpers as mh
-from mcmc_audit.readers import as_fit, columns
+from mcmc_audit.readers import as_fit, columns, group_files
 
 SAMPLER = "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__"
 SETTINGS = """\
@@ -235,3 +235,31 @@ def test_the_headers_say_how_many_chains_each_job_ran(read, files, promised):
 def test_a_fixed_param_run_is_refused(read):
     with pytest.raises(ValueError, match="fixed_param.*not MCMC"):
         read(text_of(1).replace("hmc (Default)", "fixed_param"))
+
+
+RANDOM = ("/tmp/Rtmpa/standata-1f2e3d4c.json", "/tmp/Rtmpa/standata-9a8b7c6d5.json")
+
+
+@pytest.mark.parametrize(
+    ("data", "seeds", "ids", "sizes"),
+    [
+        (("english/data.json", "dutch/data.json"), "11", (1,), [1, 1]),
+        (("data.json", "./data.json"), "12", (1,), [2]),
+        (RANDOM, "12", (1,), [2]),
+        (RANDOM, "11", (1, 2, 3, 4), [4, 4]),
+        (("data.json", "data.json"), "12", (1, 2), [2, 2]),
+        (("data.json", "data.json"), "11", (1, 2), [2, 2]),
+    ],
+)
+def test_other_data_and_jobs_of_several_chains_stay_apart(
+    tmp_path, data, seeds, ids, sizes
+):
+    for job, name, seed in zip("ab", data, seeds, strict=True):
+        for chain in ids:
+            text = text_of(chain).replace(
+                f"/run{chain}/vot.json", f"{name}\n# seed = {seed}"
+            )
+            (tmp_path / f"{job}_{chain}.csv").write_text(text)
+    groups = group_files(sorted(tmp_path.iterdir(), key=lambda path: path.name[2]))
+    assert list(map(len, groups)) == sizes
+    assert len(groups) == 1 or all(len({p.name[0] for p in x}) == 1 for x in groups)

@@ -190,3 +190,18 @@ def test_arviz_sees_the_tree_depth_of_what_we_read(tmp_path):
 def test_names_of_files_are_pointed_to_read_draws(names):
     with pytest.raises(ValueError, match=r"read_draws\('"):
         mh.summary(names)
+
+
+@pytest.mark.parametrize("what", NOT_MCMC)
+def test_summary_refuses_it_too(what):
+    with pytest.raises(ValueError, match=f"{what}.*not MCMC"):
+        mh.summary(NOT_MCMC[what])
+
+
+def test_pymc_is_named_where_nutpie_sampled_for_it(door):
+    fit = tree(groups=["observed_data"], inference_library="nutpie")
+    assert door(fit).record.program == "nutpie"
+    signed = {"inference_library": "pymc", "inference_library_version": "5.2"}
+    fit["observed_data"].attrs = signed
+    record = door(fit).record
+    assert (record.program, record.version, record.backend) == ("PyMC", "5.2", "nutpie")

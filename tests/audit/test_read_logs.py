@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mcmc_helpers as mh
-from mcmc_audit.readers import group_files, read_fit
+from mcmc_audit.readers import as_fit, group_files, read_fit
 
 # tools/data/log_samples.py made the logs.
 SAMPLES = Path(__file__).parent / "formats"
@@ -170,3 +170,53 @@ def test_a_published_log_gives_loganalysers_means(reference):
 def test_a_version_is_taken_from_a_comment(tmp_path, comment, version):
     (tmp_path / "a.log").write_text(f"{comment}\n{log(20)}")
     assert read_fit(tmp_path / "a.log").record.version == version
+
+
+def test_a_long_run_is_kept_whole_beside_a_short_one(read, tmp_path):
+    fit = read(log(300), log(100))
+    tree = mh.read_draws(*sorted(tmp_path.iterdir()))
+    tree.to_netcdf(tmp_path / "fit.nc")
+    for each in (fit, as_fit(tree), read_fit(tmp_path / "fit.nc")):
+        ends = [run.quantity(1)[0, [0, -1]].tolist() for run in each.whole_runs]
+        assert ends == [[300.5, 2990.5], [100.5, 990.5]]
+    assert not as_fit(tree.isel(draw=slice(5, None))).whole_runs
+    assert not read(log(100), log(100, start=10)).whole_runs
+
+
+def test_the_interval_is_that_of_the_kept_rows(read):
+    resumed = log(30) + log(300, every=100, start=390).split("\n", 1)[1]
+    assert read(resumed).record.thin == 100
+    assert read(resumed, burn_in=0).record.thin is None
+
+
+def test_a_latin_1_byte_in_a_comment_does_no_harm(tmp_path):
+    (tmp_path / "a.log").write_bytes(f"# Sámi\n{log(30)}".encode("latin-1"))
+    assert read_fit(tmp_path / "a.log").shape == (1, 27)
+
+
+def test_logs_that_state_different_models_stay_apart(read, tmp_path):
+    first = (SAMPLES / "beast2.log").read_text()
+    other_start = first.replace('Parameter">1.0<', 'Parameter">9.0<')
+    with pytest.raises(ValueError, match="run3.log: .*different models or data"):
+        read(first, other_start, first.replace('value="5.0"', 'value="50.0"'))
+    assert list(map(len, group_files(sorted(tmp_path.iterdir())))) == [2, 1]
+
+
+def test_revbayes_may_join_its_runs_in_one_file(read):
+    rows = (f"{s}\t{s % 2}\t-7.5\t{s}.5\t(a:1,b:1);\n" for s in range(40))
+    fit = read("Iteration\tReplicate_ID\tPosterior\tage\ttree\n" + "".join(rows))
+    assert (fit.program.name, fit.labels) == ("RevBayes", ["Posterior", "age"])
+    assert fit.quantity(1)[:, :2].tolist() == [[4.5, 6.5], [5.5, 7.5]]
+    assert (fit.record.skipped, fit.record.thin) == (("tree",), None)
+
+
+def test_bayestraits_has_dropped_its_burn_in(read):
+    options = "Options:\nSeed:   77\nBurn in:   500\n" + "Cores:   1\n" * 30
+    rows = "".join(f"{s}\t-7.5\t3\t{s}.5\t\n" for s in range(600, 2600, 100))
+    text = f"{options}Iteration\tLh\tTree No\tq01\t\n{rows}"
+    fit = read(text)
+    assert (fit.program.name, fit.labels) == ("BayesTraits", ["Lh", "q01"])
+    assert (fit.shape, fit.record.warmup, fit.record.seeds) == ((1, 20), 500, ("77",))
+    assert read(text, burn_in=0.5).shape == (1, 10)
+    with pytest.raises(ValueError, match="maximum likelihood"):
+        read("Options:\nTree No\tLh\tq01\t\n1\t-7.5\t2.5\t\n")

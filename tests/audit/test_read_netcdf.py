@@ -126,3 +126,15 @@ def test_the_command_reads_what_xarray_reads(fit, tmp_path, way, encoding):
     ours, theirs = read_fit(path), as_fit(mh.read_draws(path))
     assert (ours.labels, ours.record) == (theirs.labels, theirs.record)
     np.testing.assert_equal(ours.arrays, theirs.arrays)
+
+
+def test_burn_in_applies_where_no_warmup_is_marked(fit, tmp_path):
+    fit.to_netcdf(tmp_path / "marked.nc")
+    with pytest.raises(ValueError, match="marks its own warmup"):
+        mh.read_draws(tmp_path / "marked.nc", burn_in=0.2)
+    bare = xr.DataTree.from_dict(
+        {"posterior": fit["posterior"].to_dataset().drop_attrs()}
+    )
+    bare.to_netcdf(tmp_path / "bare.nc")
+    kept = mh.read_draws(tmp_path / "bare.nc", burn_in=0.2)["posterior/f1"]
+    assert np.array_equal(kept, fit["posterior/f1"][:, 100:])

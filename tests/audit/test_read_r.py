@@ -210,3 +210,68 @@ def test_the_reference_files_give_posteriors_means(reference):
         assert {x: fit.quantity(i).mean() for i, x in enumerate(fit.labels)} == (
             pytest.approx({row["variable"]: float(row["mean"]) for row in expected})
         )
+
+
+CONTAINED = {
+    "$tibble$fit[[1]]": "coda",
+    "$tibble$fit[[2]]": "coda",
+    "$by$Lily": "coda",
+    "$by$Naima": "coda",
+    "$environment$forced": "coda",
+    "$environment$stan": "cmdstanr",
+    "$formats[[1]]": "cmdstanr",
+    "$formats[[2]]": "cmdstanr",
+    "$partly_read": "only 1 of its 8 quantities.*save_object",
+    "$runs$a and $runs$c": "MCMCglmm",
+    "$runs$b": "MCMCglmm",
+    "$runjags": "JAGS",
+    "$r2jags": "",
+    "$ulam[[1]]": "cmdstanr",
+    "$ulam[[2]]": 'class "ulam", which we cannot read',
+}
+
+
+def test_every_fit_in_a_container_is_read_or_named():
+    found = dict(fits_in(SAMPLES / "containers.rds"))  # from model_samples.R
+    assert list(found) == list(CONTAINED)
+    for name, expected in CONTAINED.items():
+        if " " in expected:
+            with pytest.raises(ValueError, match=expected):
+                found[name]()
+            continue
+        fit = found[name]()
+        assert fit.program.name == expected
+        if expected != "MCMCglmm":
+            alone = read_fit(
+                SAMPLES / ("cmdstanr.rds" if fit.can_diverge else "coda.rds")
+            )
+            assert np.array_equal(np.dstack(fit.arrays), np.dstack(alone.arrays))
+            np.testing.assert_equal(fit.statistics, alone.statistics)
+    assert found["$by$Naima"]().record.place == "[[2]][[2]]"
+    pooled = found["$runs$a and $runs$c"]().record
+    assert (pooled.warmups, pooled.thins, pooled.thin) == ((30, 100), (5, 10), None)
+    assert pooled.pooled and not found["$runjags"]().record.pooled
+
+
+@pytest.mark.parametrize("files", ["brms.rds", "mcmcglmm.rds"])
+def test_a_netcdf_file_from_the_first_release_opens_whole(files):
+    """That release wrote these, with read_draws(files).to_netcdf(...)."""
+    path = SAMPLES / files.replace(".rds", "_release_1.nc")
+    fit = read_fit(SAMPLES / files)
+    for old in (read_fit(path), as_fit(mh.read_draws(path))):
+        assert (old.labels, flat(old)) == (fit.labels, flat(fit))
+        np.testing.assert_equal(old.arrays, fit.arrays)
+        np.testing.assert_equal(old.statistics, fit.statistics)
+        np.testing.assert_equal(*(x.warmup and x.warmup.arrays for x in (old, fit)))
+        assert [x.role for x in old.model.quantities] == [
+            x.role for x in fit.model.quantities
+        ]
+        unlike = {"files": (), "flat_priors": (), "population": ()}
+        assert replace(old.record, **unlike) == replace(fit.record, **unlike)
+
+
+@pytest.mark.parametrize("files", ["brms.rds", "rstanarm.rds", "brm_multiple.rds"])
+def test_read_draws_leads_to_the_same_report_as_the_file(files):
+    direct, by_tree = (mh.audit(f(SAMPLES / files)) for f in (read_fit, mh.read_draws))
+    assert str(by_tree) == str(direct)
+    assert by_tree.methods_paragraph() == direct.methods_paragraph()

@@ -203,3 +203,17 @@ def test_a_file_cut_off_anywhere_is_refused(read):
     for end in [*range(1, len(data), 997), len(data) - 1]:
         with pytest.raises(FileError):
             read(data[:end])
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [("CP1250", "cp1250"), ("UTF-8", "utf-8"), ("ANSI_X3.4-1968", "utf-8")],
+)
+def test_unmarked_text_is_in_the_encoding_that_the_file_declares(
+    read, declared, encoding
+):
+    name = "b_řeč".encode(encoding)
+    names = r([NULL, words(16, 1, 9, len(name)) + name])
+    chain = r(np.ones(3), dim=r(np.array([3, 1])), dimnames=names, class_=r("mcmc"))
+    header = b"X\n" + words(3, 0, 0, len(declared)) + declared.encode()
+    assert read(header + chain).labels == ["b_řeč"]

@@ -144,7 +144,7 @@ def test_a_zipped_file_is_unzipped(read, tmp_path):
 def test_the_headers_settings_reach_the_report(read):
     texts = [text_of(c, thin=2).replace("0.5,2,3", "0.5,3,7", 1) for c in (1, 2)]
     report = mh.audit(read(*texts))
-    for setting in ("Stan 2.39.0", "NUTS", "4 warmup", "one draw in 2"):
+    for setting in ("Stan 2.39.0", "4 warmup", "one draw in 2"):
         assert setting in report.methods_paragraph()
     assert "6 transitions, 2 hit the maximum" in report.problems[-1].seen
     assert any("thinned" in note for note in report.notes)

@@ -2,11 +2,8 @@ suppressMessages(library(brms))
 options(width = 80)
 
 # Every line of the chapter's printouts is one that R prints for the stored fit.
-chapter <- file.path(normalizePath("../tools"), "../book/00-reading-a-summary.ipynb")
-cells <- jsonlite::read_json(chapter)$cells
-page <- trimws(unlist(lapply(cells, `[[`, "source")), "right")
-opened <- which(page == "```text")
-shown <- unlist(lapply(opened, \(at) page[(at + 1):(at + match("```", page[-(1:at)]) - 1)]))
+source("../tests/r/shared/printouts.R")
+shown <- unlist(printouts("00-reading-a-summary"))
 
 fit <- readRDS("data/brms_vot.rds")
 warned <- character()

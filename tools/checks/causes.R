@@ -158,10 +158,12 @@ keep <- function(name) {
   kept <- !startsWith(sim$fnames_oi, "r_")
   sim$fnames_oi <- sim$fnames_oi[kept]
   sim$n_flatnames <- sum(kept)
-  short <- function(columns) lapply(columns, signif, 5)
   sim$samples <- lapply(sim$samples, function(chain) {
-    attr(chain, "sampler_params")[] <- short(attr(chain, "sampler_params"))
-    `attributes<-`(short(as.list(chain)[kept]), replace(attributes(chain), "names", list(names(chain)[kept])))
+    about <- attributes(chain)
+    about$names <- about$names[kept]
+    about$sampler_params[] <- lapply(about$sampler_params, signif, 5)
+    about$sampler_params$accept_stat__ <- round(about$sampler_params$accept_stat__, 2)
+    `attributes<-`(lapply(as.list(chain)[kept], signif, 5), about)
   })
   fit$fit@sim <- sim
   attributes(fit$fit)[c("CmdStanModel", "metadata")] <- NULL
@@ -178,7 +180,7 @@ rows <- lapply(names(cases), function(name) {
     call <- as.call(c(quote(brm), case$arguments, data = quote(d), seed = seed))
     quietly(saveRDS(eval(call, workspace), path(name)))
   }
-  if (given$step == "keep" && (case$cause != "no rule" && case$cause != "healthy" || name == "accuracy")) keep(name)
+  if (given$step == "keep" && name %in% c(names(cases)[1:13], "accuracy")) keep(name)
   if (given$step == "follow") follow(name, case, workspace)
 })
 if (given$step == "follow") print(do.call(rbind, rows), row.names = FALSE, width = 120)

@@ -4,7 +4,13 @@
 const judge = (() => {
   const DECIMAL = /^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?$/;
   const GROUPED = /^([-+]?[1-9][0-9]{0,2}([,. _'’])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?$/;
-  const UNIT = /([0-9]) ?(?!(k|m|e|hundred|thousand|million|billion)$)[a-z]+$/;
+  const LEAD = /^(([a-z][a-z_.]* ?)?(=|<-) ?)?((about|around|roughly|approx[a-z.]*|[~≈]) ?)?/;
+  const UNIT = new RegExp(" ?((draw|iteration|iter|step|chain|run|sample|state|pair|lag|tree|time|sd" +
+    "|mcse|logit|millisecond|second|minute|hour|day|year)s?|ms|hz|log odds|log ms)$");
+  const SCALES = {
+    "hundreds?": 1e2, "thousands?|k": 1e3, "millions?": 1e6, "billions?": 1e9,
+    "half|halves": 1 / 2, "thirds?": 1 / 3, "quarters?": 1 / 4, "fifths?": 1 / 5, "tenths?": 1 / 10,
+  };
   const SEPARATORS = [/ ?; ?/, /,? and |, /, /,? /, / ?, ?/];
 
   const product = (lists) =>
@@ -17,7 +23,8 @@ const judge = (() => {
     return found.map((digits) => Number(digits.replace(",", ".")));
   }
 
-  function number(text, inPercent) {
+  function number(typed, inPercent) {
+    const text = typed.replace(LEAD, "").replace(UNIT, "");
     const percent = text.match(/^(.*?) ?(%|per ?cent)$/);
     if (percent) {
       const values = plain(percent[1]);
@@ -28,12 +35,16 @@ const judge = (() => {
       const pairs = product([plain(fraction[1]), plain(fraction[2])]);
       return pairs.filter(([, below]) => below).map(([above, below]) => above / below);
     }
-    return plain(text.replace(UNIT, "$1"));
+    for (const [word, scale] of Object.entries(SCALES)) {
+      const scaled = text.match(`^(.*?) ?(${word})$`);
+      if (scaled) return plain(scaled[1]).map((value) => value * scale);
+    }
+    return plain(text);
   }
 
   function readings(typed, size, inPercent) {
     const text = typed.toLowerCase().trim().replace(/\s+/g, " ").replace(/[−–]/g, "-")
-      .replace(/^c?[(\[] ?| ?[)\]]$/g, "");
+      .replace(LEAD, "").replace(/\.$/, "").replace(/^c?[(\[] ?| ?[)\]]$/g, "");
     const splits = size === 1 ? [[text]] : SEPARATORS.map((mark) => text.split(mark));
     return splits
       .filter((parts) => parts.length === size)
@@ -42,17 +53,20 @@ const judge = (() => {
   }
 
   const RIGHT = { right: true, message: "✓ Right." };
-  const notYet = (hint, unread = false) => ({ right: false, message: `✗ Not yet. ${hint}`, unread });
+  const notYet = (hint) => ({ right: false, message: `✗ Not yet. ${hint}` });
+  // Neither right nor wrong.
+  const notUnderstood = (key) => ({ right: null, message: `Not understood. ${key.form}` });
 
   function choice(key, typed) {
     const letter = typed.toLowerCase().replace(/[\s()."'“”‘’]/g, "");
     if (letter === key.right) return RIGHT;
-    return Object.hasOwn(key.mistakes, letter) ? notYet(key.mistakes[letter]) : notYet(key.form, true);
+    return Object.hasOwn(key.mistakes, letter) ? notYet(key.mistakes[letter]) : notUnderstood(key);
   }
 
   function numbers(key, typed) {
-    const found = readings(typed, key.right.length, key.inPercent);
-    if (!found.length) return notYet(key.form, true);
+    const found = readings(typed, key.right.length, key.inPercent)
+      .flatMap((values) => [values, values.map((value) => value / key.unit)]);
+    if (!found.length) return notUnderstood(key);
     const gaps = (values, others) => values.map((value, i) => Math.abs(value - others[i]));
     const near = (values, others, within) => gaps(values, others).every((gap, i) => gap <= within[i]);
     if (found.some((values) => near(values, key.right, key.within))) return RIGHT;

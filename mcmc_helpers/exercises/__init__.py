@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from importlib.util import find_spec
 from typing import Any
 
 from . import habits
+from .keys import Choice, Number
 from .verdict import UNANSWERED, Verdict
 
 __all__ = ["check"]
@@ -30,14 +31,28 @@ def check(exercise: str, answer: Any) -> Verdict:
     >>> check("3.1", ...)
     Not answered yet. Replace the dots and run the cell.
     """
-    number = re.fullmatch(r"(\d+)\.\d+", str(exercise))
-    module = f"{__name__}.ch{int(number[1]) if number else 0:02}"
-    keys = import_module(module).KEYS if find_spec(module) else {}
-    if str(exercise) not in keys:
-        raise ValueError(
-            f'There is no exercise {exercise!r}. Give its number, such as "3.1".'
-        )
-    key = keys[str(exercise)]
+    key = key_of(exercise)
     verdict = UNANSWERED if answer is ... else key.judge(answer)
     data = key.data()
     return replace(verdict, key=data and data | {"id": str(exercise)})
+
+
+def key_of(exercise: str) -> Choice | Number:
+    """Find an exercise's key, or say where it should be written."""
+    number = re.fullmatch(r"(\d+)\.\d+", str(exercise))
+    if not number:
+        raise ValueError(
+            f'There is no exercise {exercise!r}. Give its number, such as "3.1".'
+        )
+    name = f"ch{int(number[1]):02}"
+    module, file = f"{__name__}.{name}", f"mcmc_helpers/exercises/{name}.py"
+    invalidate_caches()  # the file may be newer than this kernel
+    exists = find_spec(module)
+    keys = getattr(import_module(module), "KEYS", {}) if exists else {}
+    if number[0] not in keys:
+        step = f"add it to KEYS in {file}" if exists else f"create {file}, with KEYS"
+        raise ValueError(
+            f"There is no exercise {exercise!r}. If it is new, it needs a key: {step}. "
+            "In a notebook, restart the kernel afterwards."
+        )
+    return keys[number[0]]

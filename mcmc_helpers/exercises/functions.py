@@ -12,9 +12,11 @@ from .verdict import UNANSWERED, Verdict, not_yet
 
 type Function = Callable[..., Any]
 
+STOPPED = "Your function stopped with"
+
 
 class NoResult(Exception):
-    """Her function gave nothing to judge. The verdict says why."""
+    """The function gave nothing to judge. The verdict says why."""
 
     def __init__(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -28,7 +30,7 @@ def guarded(function: Function) -> Function:
             result = function(*arguments, **options)
         except Exception as error:
             cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-            raise NoResult(not_yet(f"Your function stopped with {cause}")) from error
+            raise NoResult(not_yet(f"{STOPPED} {cause}")) from error
         if result is ...:
             raise NoResult(UNANSWERED)
         if result is None:

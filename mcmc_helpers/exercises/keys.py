@@ -9,7 +9,7 @@ import numpy as np
 from .._checks import Array
 from . import typed
 from .functions import Function, NoResult, guarded, one_at_a_time
-from .verdict import RIGHT, UNANSWERED, Verdict, not_yet
+from .verdict import RIGHT, UNANSWERED, Verdict, not_understood, not_yet
 
 # An answer gets a mistake's hint only if it is within this share of the mistake.
 LIKENESS = 0.15
@@ -31,7 +31,9 @@ class Choice:
         letter = typed.letter(answer) if isinstance(answer, str) else ""
         if letter == self.right:
             return RIGHT
-        return not_yet(self.mistakes.get(letter, self._form()))
+        if letter in self.mistakes:
+            return not_yet(self.mistakes[letter])
+        return not_understood(self._form())
 
     def data(self) -> dict[str, Any]:
         """Return all that the page needs to give the same verdicts."""
@@ -65,6 +67,8 @@ class Number:
     in_r
         What `measure` does, as R code that calls the function ``f``. The page runs it
         under a fixed seed.
+    unit
+        What `right` counts: with 1e6, both 30 and "30 million" are read as 30.
     """
 
     right: float | tuple[float, ...]
@@ -73,6 +77,7 @@ class Number:
     hint: str
     measure: Callable[[Any], Any] | None = None
     in_r: str = ""
+    unit: float = 1
 
     def judge(self, answer: Any) -> Verdict:
         if self.measure:
@@ -83,12 +88,12 @@ class Number:
             return self._compare([np.array(value) for value in values])
         values_given = self._numbers(answer)
         if not values_given and size == 1 and _split_by_commas(answer):
-            return not_yet(COMMA)
+            return not_understood(COMMA)
         return self._compare(values_given)
 
     def data(self) -> dict[str, Any] | None:
         """Return all that the page needs to give the same verdicts, if it can."""
-        if self.measure:
+        if self.measure and not self.in_r:
             return None
         return {
             "right": np.ravel(self.right).tolist(),
@@ -100,6 +105,8 @@ class Number:
             "hint": self.hint,
             "form": self._form(),
             "inPercent": self._in_percent(),
+            "unit": self.unit,
+            "inR": self.in_r,
         }
 
     def _form(self) -> str:
@@ -136,7 +143,8 @@ class Number:
     def _compare(self, readings: list[Array]) -> Verdict:
         """Judge the reading that does best."""
         if not readings:
-            return not_yet(self._form())
+            return not_understood(self._form())
+        readings = [*readings, *(value / self.unit for value in readings)]
         tolerance = self._tolerance(self.right)
         if any((np.abs(value - self.right) <= tolerance).all() for value in readings):
             return RIGHT
@@ -150,7 +158,7 @@ class Number:
 
     def _judge_function(self, function: Any, measure: Function) -> Verdict:
         if not callable(function):
-            return not_yet("Give the function itself: its name, with no ().")
+            return not_understood("Give the function itself: its name, with no ().")
 
         def attempt(version: Function) -> tuple[int, Verdict]:
             """Return how much the verdict has to say, and the verdict."""

@@ -28,7 +28,7 @@ class Verdict:
         return self.message
 
     def _repr_html_(self) -> str:
-        colour = "#009e73" if self.right else "#d55e00"
+        colour = {"✓": "#009e73", "✗": "#d55e00"}.get(self.message[0], "#8c949e")
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
         key = f' data-key="{escape(json.dumps(self.key))}"' if self.key else ""
         return f'<p style="{style}"{key}>{escape(self.message)}</p>'
@@ -40,3 +40,8 @@ UNANSWERED = Verdict(False, "Not answered yet. Replace the dots and run the cell
 
 def not_yet(hint: str) -> Verdict:
     return Verdict(False, f"✗ Not yet. {hint}")
+
+
+def not_understood(form: str) -> Verdict:
+    """Ask for another form of answer, without calling this one wrong."""
+    return Verdict(False, f"Not understood. {form}")

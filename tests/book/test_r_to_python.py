@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from contents import PAGES, ROOT, code_rows
 
-from mcmc_helpers.exercises.habits import intercept
+from mcmc_helpers.exercises.habits import hints
 
 BOOK = ROOT / "book"
 if "book/r-to-python" not in PAGES:
@@ -55,9 +55,8 @@ def test_the_listed_habits_are_caught_and_their_translations_are_not():
     rows = re.findall(r"^\| [a-z ]+ \| `(.+?)`.* \| `(.+?)`", TEXT, re.MULTILINE)
     assert rows
     for r, python in rows:
-        slip, mended = ([f"{line}\n", 'check("1.1", a)\n'] for line in (r, python))
-        assert intercept(slip) != slip, r
-        assert intercept(mended) == mended, python
+        assert hints(r, failed=True), r
+        assert not hints(python, failed=True), python
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -20,6 +20,8 @@ def spellings(x):
         *(f"{x:g}".replace(".", ","), f"{x:g}".replace("-", "−"), f"{2 * x:g}/2"),
         *(grouped.replace(",", mark) for mark in ", .'_\u202f\xa0"),
         *(f"{x:g}".removeprefix("0"), f"{x:,.2f}", f"{x:g}k"),
+        *(f"about {x:g}.", f"iter = {x:g}", f"{x / 1e6:g} million steps"),
+        *(f"{3 * x:g} thirds", f"{x:g} dozen", f"{x:g} million"),
     ]
 
 
@@ -43,6 +45,7 @@ def test_the_page_agrees_with_check(browser, rng):
     page = browser.new_page()
     page.add_script_tag(path=ROOT / "book/_static/judge.js")
     keys = {number: key for number, key in KEYS.items() if key.data()}
+    keys = {n: key for n, key in keys.items() if not getattr(key, "measure", None)}
     assert keys
     for number, key in keys.items():
         noise = ["".join(rng.choice([*"0012359,,.. -%;/e"], 5)) for _ in range(100)]

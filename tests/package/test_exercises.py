@@ -79,6 +79,11 @@ def test_an_unknown_exercise_is_named(number):
         (1.826, ["1,826", "1.826", "+1.826 "]),
         (1234.5, ["1,234.5", "1.234,5", "1'234.5"]),
         (-0.25, ["−0.25", "–0,25", "-25%", "-1/4"]),
+        (3e7, ["30 million", "about 30 million steps.", "30000k"]),
+        (5000, ["iter = 5000", "iter <- 5,000", "5 thousand", "5000 iterations"]),
+        (0.35, ["about 0.35", "0.35.", "~0.35", "p = about 35%"]),
+        (2 / 3, ["2 thirds"]),
+        ((1, 2), ["mean = 1, SD = 2", "about (1, 2)."]),
         (11, ["11%", "11 per cent"]),
         ((0.5, 0.0125), ["0.5,0.0125", "0,5; 0,0125", "0,5 0,0125", "c(.5, 1.25%)"]),
         ((62, 0), ["62,0", "62 and 0", "[62 0]"]),
@@ -95,6 +100,25 @@ def test_a_number_may_be_typed_as_people_write_it(right, forms):
 )
 def test_reading_generously_does_not_make_a_wrong_answer_right(right, typed):
     assert not exactly(right).judge(typed)
+
+
+@pytest.mark.parametrize("typed", ["2 dozen", "2 squared", "2m", "two", "1 + 1 = 2"])
+def test_what_is_not_understood_is_not_called_wrong(typed):
+    assert exactly(2).judge(typed).message == "Not understood. Give one number."
+    assert Choice("b", {"a": ""}).judge(typed).message.startswith("Not understood")
+
+
+def test_an_answer_in_millions_may_be_given_in_full():
+    key = replace(exactly(30), unit=1e6)
+    assert all(key.judge(x) for x in [30, 3e7, "30", "30 million", "30,000,000"])
+    assert not key.judge("30 thousand")
+
+
+def test_a_missing_key_names_its_file():
+    with pytest.raises(ValueError, match="create mcmc_helpers/exercises/ch123.py"):
+        check("123.1", ...)
+    with pytest.raises(ValueError, match="KEYS in mcmc_helpers/exercises/ch03.py"):
+        check("3.99", ...)
 
 
 def test_a_percentage_and_pythons_commas_have_their_own_hints():

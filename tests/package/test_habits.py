@@ -30,23 +30,37 @@ def run(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "hint"),
     [
-        ("answer <- 0.9", "assigns with ="),
-        ('answer<-"b"  # a letter', "assigns with ="),
-        ("answer = 10^2", "**"),  # which is 8, and so would be right
+        ("other <- 0.9", "assigns with ="),
+        ("answer = 10^2", "**"),
+        ("answer = 0.9^2", "**"),
         ("answer = c(1, 2)", "brackets"),
+        ("answer = sqrt(64)", "np.sqrt()"),
+        ("answer = exp(2)", "np.exp()"),
+        ("mean = 0.4\nanswer = mean([8])", "np.mean()"),
+        ("answer = b  # a letter", '"b"'),
         ("answer = TRUE", "True"),
         ("f = function(x) {", "def"),
         ("answer = 35.5%  # a probability", "percent"),
         ("answer = 0,05", "comma"),
-        ("answer = 0,355", "comma"),
-        ("answer = 190,000", "comma"),
         ("answer = 190 000", "spaces"),
         ("answer = −8", "minus"),
     ],
 )
-def test_a_slip_gets_its_own_hint(run, line, hint):
-    verdict = run(line + CHECK)
-    assert not verdict and hint in verdict.message
+def test_a_slip_gets_its_own_line_of_help(run, capsys, line, hint):
+    run(line + CHECK)
+    assert hint in capsys.readouterr().out.splitlines()[-1]
+
+
+def test_so_does_a_slip_inside_a_function(run, capsys):
+    ch01.KEYS["1.1"] = Number(8, 0, {}, "Wrong.", measure=lambda f: f(64))
+    assert "NameError" in run("def answer(x):\n    return sqrt(x)" + CHECK).message
+    assert "np.sqrt()" in capsys.readouterr().out
+
+
+def test_an_exclusive_or_is_run(run, capsys):
+    assert run("(1 > 0) ^ (2 > 0)") is False
+    assert "power" not in capsys.readouterr().out
+    assert run("answer = 8 * ((1 > 0) ^ (0 > 1))" + CHECK)
 
 
 def test_an_arrow_in_a_cell_of_its_own_withdraws_the_earlier_answer(run):
@@ -61,13 +75,16 @@ def test_an_arrow_in_a_cell_of_its_own_withdraws_the_earlier_answer(run):
         "answer = 2**3  # in R, answer <- 2^3",
         'note = """\nx <- c(TRUE)\n"""',
         "x = 0\nlow = (\n    x <-1\n)",
+        "x = 0\nx <-1",
+        "from math import sqrt\nanswer = sqrt(64)",
         "answer = 108 % 100",
         "answer = max([8,0,0.05])",
         "def func(x): return x\nanswer = func(8)",
     ],
 )
-def test_good_python_runs_as_it_is(run, lines):
+def test_good_python_runs_as_it_is(run, capsys, lines):
     assert run(lines + CHECK)
+    assert "Python" not in capsys.readouterr().out
 
 
 def test_importing_check_is_enough_to_turn_this_on():

@@ -52,8 +52,8 @@ sphinx:
     html_css_files: [book.css, cells.css, questions.css, print.css]
     html_js_files:
       - [judge.js, {defer: defer}]
-      - [questions.js, {defer: defer}]
       - [folds.js, {defer: defer}]
+      - [questions.js, {defer: defer}]
       - [progress.js, {defer: defer}]
       - [fit.js, {defer: defer}]
       - [header.js, {defer: defer}]

@@ -26,6 +26,10 @@ def box(title, body, kind="dropdown"):
     return f":::{{admonition}} {title}\n:class: {kind}\n{body}\n:::"
 
 
+def r(source):
+    return f"\n```r\n{source}\n```\n"
+
+
 SETUP = """\
 import pandas as pd
 
@@ -37,6 +41,8 @@ ch01.KEYS = {
     "1.2": Number(0.355, 0.005, {0.274: "Count both tails."}, "Try again."),
     "1.3": Number(190_000, 500, {}, "Try again."),
     "1.4": Number(1, 0, {}, "Try again.", measure=lambda f: f(1)),
+    "1.5": Number(9, 0.01, {10: "One too many."}, "Try again."),
+    "1.6": Number((2, 6), 0, {(2, 4): "Do not add."}, "Double it.", id, "f(c(1, 3))"),
 }"""
 WIDE = "| kind | " + " | ".join(f"measurement{n}" for n in range(6)) + " |\n"
 WIDE += "|---" * 7 + "|\n| vowels " + "| 1234.5 " * 6 + "|"
@@ -55,7 +61,9 @@ CHAPTER = [
     code(
         "def step(theta):\n    return 0.9 * theta  # " + "a long comment " * 6, "lesson"
     ),
-    text("```r\nstep <- function(theta) 0.9 * theta\n```"),
+    text(r("step <- function(theta) 0.9 * theta"), "run-r"),
+    text(r("unused <- 1") + r("plot(1:3)\nstep(10)"), "run-r"),
+    text(r("library(brms)")),
     text(
         box("Predict", "Which way?\n\n(a) Up, to $x^2$.\\\n(b) **Down**.", "tip"),
         predict={"answer": "b"},
@@ -66,7 +74,6 @@ CHAPTER = [
     text(box("Predict", "How many?", "tip"), predict={"answer": 1900, "within": 400}),
     code("pd.DataFrame({'draws': [1900, 20]}, pd.Index(['a', 'b'], name='chain'))"),
     text("It takes many.", "reveal"),
-    text(box("Predict", "An open question?", "tip")),
     text(box("For the keen: why", "")),
     text("An okapi.", "keen"),
     code("print('A keen result.')", "keen"),
@@ -85,6 +92,10 @@ CHAPTER = [
     code('answer = ...  # a count\ncheck("1.3", answer)', "exercise", "needs-code"),
     text("### Exercise 1.4\n\nWrite it."),
     code('def mine(x):\n    return ...\n\n\ncheck("1.4", mine)', "exercise"),
+    text("### Exercise 1.5\n\nStep from 10." + r("NA")),
+    code('answer = ...  # a state\ncheck("1.5", answer)', "exercise", "needs-code"),
+    text("### Exercise 1.6\n\nDouble it." + r("double <- function(x) NA")),
+    code('check("1.6", ...)', "exercise", "needs-code"),
 ]
 WELCOME = """\
 # Welcome
@@ -104,6 +115,8 @@ def write_book(root, cells, pages=()):
     shutil.copy(ROOT / "_config.yml", root)
     for folder in ("book/_static", "tools/site"):
         shutil.copytree(ROOT / folder, root / folder)
+    for module in (ROOT / "tools").glob("*.py"):
+        shutil.copy(module, root / "tools")
     for page in pages:
         shutil.copy(ROOT / f"{page}.md", root / "book")
     files = ", ".join(f"{{file: {page}}}" for page in ["book/one", *pages])

@@ -1,5 +1,17 @@
-// The switch for code, and opening whatever hides the text that she has come for.
+// All that hides and shows: folds, the results of predictions, and the switch for code.
 "use strict";
+
+// Open whatever hides an element.
+function uncover(element) {
+  for (let box = element; box; box = box.parentElement) {
+    if (box.matches("details") && !element.closest("summary")) box.open = true;
+    if (box.matches(".outcome[hidden]")) {
+      box.hidden = false;
+      box.dispatchEvent(new Event("revealed"));
+    }
+  }
+}
+
 (() => {
   const code = document.querySelectorAll("details.code");
   if (code.length) {
@@ -14,7 +26,7 @@
     };
     button.setAttribute("role", "switch");
     button.addEventListener("click", () => {
-      // Keep her place, though much may open or close above it.
+      // Keep the reader's place, though much may open or close above it.
       const place = [...document.querySelectorAll("article section > :is(p, h1, h2, h3)")]
         .find((block) => block.getBoundingClientRect().bottom > 60);
       const top = place?.getBoundingClientRect().top;
@@ -27,39 +39,23 @@
     set(memory.get("code") === "true");
   }
 
-  function uncover(element) {
-    for (let box = element; box; box = box.parentElement) {
-      if (box.matches("details") && !element.closest("summary")) box.open = true;
-      if (box.matches(".outcome")) box.dispatchEvent(new Event("beforematch"));
-    }
+  // A result is held back only from someone who reads down to it.
+  for (const outcome of document.querySelectorAll(".outcome")) {
+    outcome.setAttribute("hidden", "until-found"); // the browser's own Find opens it
+    outcome.addEventListener("beforematch", () => uncover(outcome));
   }
 
-  function followAnchor() {
+  // So a link to a section, or to anything in it, opens that section and no other.
+  function arrive() {
     const target = document.querySelector(":target") ?? document.getElementById(location.hash.slice(1));
-    if (target?.closest("details, .outcome")) {
-      uncover(target);
-      target.scrollIntoView();
-    }
+    const section = target?.closest("article section");
+    if (!section) return;
+    section.querySelectorAll(":scope > .outcome").forEach(uncover);
+    uncover(target);
+    target.scrollIntoView();
   }
-  addEventListener("hashchange", followAnchor);
-
-  // A search leads to a section, and Sphinx marks its words if they are few and exact.
-  const searched = new URLSearchParams(location.search).has("highlight");
-  function showHits() {
-    const place = document.querySelector("section:target") ?? document.querySelector("article");
-    if (!searched || !place) return;
-    const hits = [...place.querySelectorAll(".highlighted")];
-    const word = (hit) => hit.textContent.toLowerCase();
-    // Code and solutions stay shut unless they hold the only hits for a word.
-    const inProse = hits.filter((hit) => !hit.closest("details.code, details.solution"));
-    const seen = new Set(inProse.map(word));
-    [...inProse, ...hits.filter((hit) => !seen.has(word(hit)))].forEach(uncover);
-    if (!hits.length) place.querySelectorAll(":scope > :is(.outcome, details.fold)").forEach(uncover);
-  }
-  addEventListener("DOMContentLoaded", () => {
-    followAnchor();
-    setTimeout(showHits, 20); // Sphinx marks the words of a search after 10 ms
-  });
+  addEventListener("hashchange", arrive);
+  addEventListener("DOMContentLoaded", arrive);
 
   // Paper is white, and nothing on it can be opened.
   let restore = null;

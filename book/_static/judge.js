@@ -77,5 +77,6 @@ const judge = (() => {
     return notYet(nearest ? nearest[1] : key.hint);
   }
 
-  return (key, typed) => (Array.isArray(key.right) ? numbers : choice)(key, typed);
+  const verdict = (key, typed) => (Array.isArray(key.right) ? numbers : choice)(key, typed);
+  return Object.assign(verdict, { notYet });
 })();

@@ -1,4 +1,4 @@
-// What the reader has chosen and answered. It never leaves her browser.
+// What the reader has chosen and answered. It never leaves the browser.
 "use strict";
 document.documentElement.classList.add("js");
 
@@ -20,6 +20,15 @@ try {
 const memory = {
   get: (name) => localStorage.getItem(`mcmc:${name}`),
   set: (name, value) => localStorage.setItem(`mcmc:${name}`, value),
+  remove: (name) => localStorage.removeItem(`mcmc:${name}`),
+  // Move an answer from the name that the first release gave the same question.
+  migrate({ id, formerly }) {
+    for (const kind of formerly ? ["answer", "right"] : []) {
+      const value = memory.get(`${kind}:${formerly}`);
+      if (value !== null && memory.get(`${kind}:${id}`) === null) memory.set(`${kind}:${id}`, value);
+      memory.remove(`${kind}:${formerly}`);
+    }
+  },
   forget(kind) {
     for (const name of Object.keys(localStorage)) {
       if (name.startsWith(`mcmc:${kind}:`)) localStorage.removeItem(name);

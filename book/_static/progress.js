@@ -8,18 +8,17 @@
   });
 
   function draw() {
-    let started = false;
     for (const place of places) {
-      const marks = JSON.parse(place.dataset.exercises).map((id) => memory.get(`right:${id}`));
+      const exercises = JSON.parse(place.dataset.exercises);
+      exercises.forEach(memory.migrate);
+      const marks = exercises.map(({ id }) => memory.get(`right:${id}`));
       const solved = marks.filter((mark) => mark === "true").length;
-      started ||= marks.some(Boolean);
       place.title = `${solved} of ${marks.length} exercises solved`;
       place.setAttribute("role", "img");
       place.setAttribute("aria-label", place.title);
       place.replaceChildren(...marks.map((mark) =>
         Object.assign(document.createElement("i"), { className: mark === "true" ? "solved" : "" })));
     }
-    forget.hidden = !started;
   }
 
   forget.addEventListener("click", () => {
@@ -29,7 +28,7 @@
     draw();
   });
   places.at(-1)?.closest("section").append(forget);
-  addEventListener("pageshow", draw); // also when she comes back to it
+  addEventListener("pageshow", draw); // also on coming back to the page
   addEventListener("storage", draw);
   draw();
 })();

@@ -10,7 +10,7 @@
     form.querySelector(".verdict").textContent = verdict.message;
   }
 
-  // Call `answer` with the option that she presses, or with what she types.
+  // Call `answer` with the option that is pressed, or with what is typed.
   function listen(form, answer) {
     form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -24,57 +24,84 @@
     function answer(typed) {
       const verdict = judge(key, typed);
       show(form, typed, verdict);
-      memory.set(`answer:${key.id}`, typed);
-      memory.set(`right:${key.id}`, verdict.right);
+      // Once it is solved, another answer only shows its hint.
+      if (verdict.right || (verdict.right === false && memory.get(`right:${key.id}`) !== "true")) {
+        memory.set(`answer:${key.id}`, typed);
+        memory.set(`right:${key.id}`, verdict.right);
+      }
     }
     listen(form, answer);
+
+    // The value of the R code above, as listings.R gives it.
+    form.addEventListener("computed", ({ detail }) => {
+      const unjudged = {
+        error: "Your code stopped with an error, so there is no answer to judge.",
+        unanswered: "Not answered yet. Replace the NA, and run it again.",
+        other: `Not understood. ${key.inR ? "End with the function itself, and have it return numbers." : key.form}`,
+      }[detail];
+      if (unjudged) show(form, "", { right: null, message: unjudged });
+      else if (key.inR && judge(key, detail).right === null) show(form, "", judge.notYet(key.hint));
+      else answer(detail);
+    });
     const earlier = memory.get(`answer:${key.id}`);
     if (earlier) answer(earlier);
   }
 
   function prediction(form, key, outcome) {
-    const skip = form.querySelector(".skip");
     const name = `answer:${key.id}`;
     const truth = Array.isArray(key.right)
       ? (key.within[0] > 1e-9 * Math.abs(key.right[0]) ? "about " : "") +
         key.right[0].toLocaleString("en", { maximumSignificantDigits: 6 }).replace("-", "−")
       : `(${key.right})`;
 
-    function reveal() {
-      outcome.hidden = false;
-      skip.hidden = true;
-      outcome.dispatchEvent(new Event("revealed"));
-    }
     function answer(typed) {
+      if (form.matches(".settled")) return; // a guess cannot be rewritten
       const verdict = judge(key, typed);
-      if (verdict.unread) return show(form, typed, { right: false, message: key.form });
+      if (verdict.right === null) return show(form, typed, verdict);
       // A guess of 11 for a share of 0.11 is a good guess.
-      const right = verdict.right || (key.inPercent === false && judge(key, `${typed}%`).right);
+      const right = verdict.right || (key.inPercent === false && judge(key, `${typed}%`).right === true);
       const message = `${right ? "✓ Yes" : "Not this time"}: it is ${truth}.`;
       show(form, typed, { right, message });
       form.querySelector(`.option[value="${key.right}"]`)?.classList.add("truth");
+      form.classList.add("settled");
+      form.querySelectorAll("button").forEach((button) => (button.ariaDisabled = true));
+      form.querySelectorAll("input").forEach((input) => (input.readOnly = true));
       memory.set(name, typed);
-      reveal();
+      uncover(outcome);
     }
 
-    outcome.setAttribute("hidden", "until-found"); // the browser's own Find opens it
-    outcome.addEventListener("beforematch", reveal);
     listen(form, answer);
-    skip.addEventListener("click", () => {
+    form.querySelector(".skip").addEventListener("click", () => {
       memory.set(name, "");
-      reveal();
+      uncover(outcome);
       outcome.tabIndex = -1;
       outcome.focus({ preventScroll: true });
     });
     const earlier = memory.get(name);
     if (earlier) answer(earlier);
-    else if (earlier === "") reveal();
+    else if (earlier === "") uncover(outcome);
   }
 
-  for (const form of document.querySelectorAll("form.question")) {
+  const ids = [...document.querySelectorAll("form.question")].map((form) => {
     const key = JSON.parse(form.dataset.key);
     const box = form.closest(".predict");
+    memory.migrate(key);
     if (box) prediction(form, key, box.nextElementSibling);
     else exercise(form, key);
+    return key.id;
+  });
+
+  if (ids.length) {
+    const again = Object.assign(document.createElement("button"), {
+      className: "forget",
+      textContent: "Start over: forget my answers in this chapter",
+    });
+    again.addEventListener("click", () => {
+      if (!confirm("Forget your answers and predictions in this chapter?")) return;
+      ids.flatMap((id) => [`answer:${id}`, `answer:${id}:code`, `right:${id}`]).forEach(memory.remove);
+      history.scrollRestoration = "manual";
+      location.replace(location.href.split(/[?#]/)[0]); // a link would open its section
+    });
+    document.querySelector("article").append(again);
   }
 })();

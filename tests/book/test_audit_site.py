@@ -14,8 +14,8 @@ from sphinx import addnodes
 
 from tools.site.audit_page.compile import repack
 from tools.site.audit_page.links import link_to_page
-from tools.site.audit_page.runtime import Unavailable, verified
 from tools.site.audit_page.writing import Book, write
+from tools.site.runtimes import Unavailable, verified
 from tools.site.serve import server
 
 BOOK = Book("Sampling <in> Phonetics", "A. Lecturer", "../index.html", [])

@@ -2,15 +2,22 @@
 
 import shutil
 
+import nbformat
 import pytest
+from sample_book import box, code, r, text
 
-from tools.checks.r_listings import listings, run
+from mcmc_helpers.exercises import ch01
+from mcmc_helpers.exercises.keys import Number
+from tools.checks.r_listings import run
+from tools.listings import listings
 
 PAGE = """
+<!-- run-r -->
 ```r
 x <- 2
 ```
 :::{admonition} In R
+<!-- run-r -->
 ```R
 x^3
 ```
@@ -33,7 +40,8 @@ def page(tmp_path):
 
 
 def test_listings_are_found_inside_admonitions_too(page):
-    assert listings(page) == ["x <- 2\n", "x^3\n", 'stop("compiled")\n']
+    found = [(listing.code.strip(), listing.role) for listing in listings(page)]
+    assert found == [("x <- 2", "run"), ("x^3", "run"), ('stop("compiled")', "copy")]
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
@@ -51,3 +59,33 @@ def test_listings_are_found_inside_admonitions_too(page):
 def test_a_page_fails_with_a_listing_or_a_check(page, checks, weekly, passes):
     page.with_suffix(".R").write_text(checks)
     assert (run(page, page.with_suffix(".R"), weekly).returncode == 0) == passes
+
+
+def exercise(starter, solution):
+    return [
+        text("### Exercise 1.1" + r(starter)),
+        code('check("1.1", ...)', "exercise", "needs-code"),
+        text(box("Solution 1.1", r(solution))),
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [
+        ([text(r("k <- 2"), "run-r"), *exercise("\\(x) NA", "\\(x) k * x")], None),
+        (exercise("\\(x) NA", "\\(x) 3 * x"), "solution of 1.1 gives 9"),
+        (exercise("\\(x) 2 * x", "\\(x) 2 * x"), "starter of 1.1 gives 6"),
+        ([text(r("1 + 1"))], "tag its cell run-r"),
+        ([text(r("posterior::rhat(1:9)"), "run-r")], "no package"),
+        ([text(r("k"), "run-r"), text(r("k <- 2"), "run-r")], "'k' not found"),
+    ],
+)
+def test_listings_are_also_run_as_the_site_runs_them(
+    cells, fault, tmp_path, monkeypatch
+):
+    key = Number(6, 0, {}, "", measure=lambda f: f(3), in_r="f(3)")
+    monkeypatch.setattr(ch01, "KEYS", {"1.1": key})
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "one.ipynb")
+    done = run(tmp_path / "one.ipynb", tmp_path / "none.R", weekly=False)
+    assert bool(done.returncode) == bool(fault) and (fault or "") in done.stdout

@@ -1,14 +1,11 @@
 """Serve the built site on this machine, and open it in headless Chromium."""
 
 import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from sample_book import CHAPTER, REPOSITORY, build, write_book
-from visiting import SITE, Visit
+from visiting import SITE, Visit, served
 
 QUIET = [
     "--disable-background-networking",
@@ -21,20 +18,12 @@ QUIET = [
 expect.set_options(timeout=30_000)  # the default, 5 s, is short on a busy machine
 
 
-class Handler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="session")
 def address():
-    """The site's address. As on GitHub Pages, it is a folder and not the root."""
+    """The built site's address."""
     assert (SITE / "index.html").exists(), "There is no site. Run `make book` first."
-    handler = partial(Handler, directory=SITE.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
-        server.shutdown()
+    with served(SITE.as_uri()) as root:
+        yield root
 
 
 @pytest.fixture(scope="session")

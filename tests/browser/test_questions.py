@@ -26,20 +26,22 @@ def enter(seen, form, typed):
 def test_a_result_waits_for_her_prediction(visit, sample, screen):
     seen = visit("book/one", screen, root=sample)
     page = seen.page
-    choice, number, open_ended = page.locator(".predict").all()
+    choice, number = page.locator(".predict").all()
     first = [page.locator(".printed", has_text="fell"), page.get_by_text("a zebra")]
     second = page.get_by_text("It takes many")
     for result in [*first, second]:
         expect(result).to_be_hidden()
     expect(page.get_by_text("always in view")).to_be_visible()
-    expect(open_ended.get_by_role("button")).to_have_count(0)
 
     seen.press(choice.get_by_role("button", name="Up"))
     expect(choice.get_by_role("status")).to_have_text("Not this time: it is (b).")
     for result in first:
         expect(result).to_be_visible()
 
-    expect(enter(seen, number, "lots")).to_contain_text("one number")
+    choice.get_by_role("button", name="Down").press("Enter")  # too late
+    expect(choice.get_by_role("status")).to_have_text("Not this time: it is (b).")
+
+    expect(enter(seen, number, "lots")).to_contain_text("Not understood")
     expect(second).to_be_hidden()
     expect(enter(seen, number, "2,000")).to_have_text("✓ Yes: it is about 1,900.")
     expect(second).to_be_visible()
@@ -50,28 +52,39 @@ def test_a_result_waits_for_her_prediction(visit, sample, screen):
 
 
 @on_both_screens
-def test_a_prediction_can_be_skipped_and_is_no_bar_to_a_link(visit, sample, screen):
+def test_a_prediction_can_be_skipped_and_the_chapter_begun_again(visit, sample, screen):
     seen = visit("book/one", screen, root=sample)
     page = seen.page
     seen.press(page.get_by_role("button", name="Skip").last)
-    expect(page.get_by_text("It takes many")).to_be_visible()
     expect(page.get_by_text("a zebra")).to_be_hidden()
-    page.goto(f"{page.url}#zebra")
-    expect(page.get_by_text("a zebra")).to_be_in_viewport()
     page.reload()
-    expect(page.get_by_text("a zebra")).to_be_visible()
+    expect(page.get_by_text("It takes many")).to_be_visible()
+    page.goto(f"{page.url}#zebra")
+    page.once("dialog", lambda question: question.accept())
+    seen.press(page.get_by_role("button", name="Start over"))
+    expect(page.get_by_role("button", name="Skip")).to_have_count(2)
+    expect(page.get_by_text("It takes many")).to_be_hidden()
 
 
-def test_a_search_hit_opens_what_hides_it(visit, sample):
-    page = visit("search", root=sample).page
-    for word in ("zebra", "okapi", "reasoning"):
-        page.goto(f"{sample}search.html?q={word}")
-        page.locator("ul.search a").first.click()
-        expect(page.locator("article .highlighted", has_text=word)).to_be_visible()
-        expect(page.get_by_text("It takes many")).to_be_hidden()
-    page.goto(f"{sample}search.html?q=zebras")  # found by its stem, and so not marked
-    page.locator("ul.search a").first.click()
-    expect(page.get_by_text("like a zebra")).to_be_visible()
+@pytest.mark.parametrize(
+    ("place", "opens"),
+    [
+        ("#section", True),
+        ("#zebra", True),
+        ("#title", False),
+        ("#exercise-1-1", False),
+        ("?highlight=zebra%20reasoning#wide-things", False),
+    ],
+)
+def test_a_link_opens_its_own_section_and_no_other(visit, sample, place, opens):
+    page = visit("book/welcome", root=sample).page
+    page.goto(f"{sample}book/one.html{place}")
+    if "highlight" in place:
+        expect(page.locator(".outcome .highlighted")).to_have_count(1)
+    for result in ("It fell, like a", "It takes many"):
+        expect(page.get_by_text(result)).to_be_visible(visible=opens)
+    expect(page.locator("details[open]")).to_have_count(0)
+    expect(page.locator(f"#{place.partition('#')[2]}")).to_be_in_viewport()
 
 
 def test_without_javascript_all_the_text_is_there(visit, sample):
@@ -87,11 +100,13 @@ def test_without_javascript_all_the_text_is_there(visit, sample):
 def test_exercises_are_judged_and_the_map_shows_them(visit, sample, screen):
     seen = visit("book/one", screen, root=sample)
     page = seen.page
-    choice, number, simulated = page.locator(".tag_exercise form").all()
+    choice, number, simulated, *_ = page.locator(".tag_exercise form").all()
     seen.press(choice.get_by_role("button", name="This"))
     expect(choice.get_by_role("status")).to_have_text("✗ Not yet. Is x <b> y?")
     seen.press(choice.get_by_role("button", name="That"))
     expect(choice.get_by_role("status")).to_have_text("✓ Right.")
+    seen.press(choice.get_by_role("button", name="This"))  # to read its hint
+    expect(choice.get_by_role("status")).to_contain_text("Is x <b> y?")
     expect(number.get_by_label("a probability")).to_be_visible()
     expect(enter(seen, number, "0,274")).to_contain_text("both tails")
     expect(enter(seen, number, "35.5%")).to_have_text("✓ Right.")
@@ -101,11 +116,11 @@ def test_exercises_are_judged_and_the_map_shows_them(visit, sample, screen):
     expect(number.get_by_role("textbox")).to_have_value("35.5%")
 
     page.goto(f"{sample}book/welcome.html")
-    expect(page.get_by_role("img", name="2 of 3 exercises solved")).to_be_visible()
+    expect(page.get_by_role("img", name="2 of 5 exercises solved")).to_be_visible()
     assert not seen.problems()
     page.once("dialog", lambda question: question.accept())
     seen.press(page.get_by_role("button", name="Forget my answers"))
-    expect(page.get_by_role("img", name="0 of 3 exercises solved")).to_be_visible()
+    expect(page.get_by_role("img", name="0 of 5 exercises solved")).to_be_visible()
 
 
 def test_all_works_where_storage_is_blocked(visit, sample):
@@ -115,8 +130,8 @@ def test_all_works_where_storage_is_blocked(visit, sample):
     expect(page.locator(".hll")).to_be_visible()
     seen.press(page.get_by_role("button", name="(b) Down"))
     expect(page.get_by_text("a zebra")).to_be_visible()
-    number = page.locator(".tag_exercise form").last
+    number = page.locator(".tag_exercise form").nth(2)
     expect(enter(seen, number, "190 000")).to_have_text("✓ Right.")
     page.goto(f"{sample}book/welcome.html")
-    expect(page.get_by_role("img", name="0 of 3")).to_be_visible()
+    expect(page.get_by_role("img", name="0 of 5")).to_be_visible()
     assert not seen.errors

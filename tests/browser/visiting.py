@@ -2,10 +2,16 @@
 
 import os
 import re
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from urllib.request import url2pathname
 
 from axe_playwright_python.sync_playwright import Axe
 from contents import ROOT
+from playwright.sync_api import expect
 
 # BOOK_SITE names another build to test, such as one of a few pages.
 SITE = Path(os.environ.get("BOOK_SITE") or ROOT / "_build" / "html").resolve()
@@ -22,6 +28,32 @@ CUT_OFF = """elements => elements.filter(element => {
         || box.right > document.documentElement.clientWidth + 1 || box.left < -1;
 }).map(element => `${element.tagName}.${element.className}: ${
     element.textContent.trim().slice(0, 50)}`).slice(0, 8)"""
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served(on_disk):
+    """Serve a site. As on GitHub Pages, its address is a folder and not the root."""
+    site = Path(url2pathname(on_disk.removeprefix("file://")))
+    handler = partial(Handler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        server.shutdown()
+
+
+def run_r(listing, code=None):
+    """Press a listing's Run, after typing `code` if any, and return what it prints."""
+    if code is not None:
+        listing.get_by_label("R code").fill(code)
+    listing.get_by_role("button", name="Run").press("Enter")
+    expect(listing).to_have_attribute("aria-busy", "false", timeout=180_000)
+    expect(listing.get_by_role("status")).to_have_text(re.compile("^(Done.*)?$"))
+    return listing.locator(".r-output").text_content().strip()
 
 
 class Visit:

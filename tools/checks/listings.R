@@ -5,7 +5,8 @@
 #   weekly({ ... })  holds whatever compiles a model. Without --weekly it is skipped,
 #                    and the listings that it names are only parsed.
 #
-# Listings that the checks never name are run afterwards, in the page's order.
+# Listings that the checks never name are run afterwards, in the page's order,
+# but for those that the site can run, which in_page.R takes.
 local({
   arguments <- commandArgs(trailingOnly = TRUE)
   files <- list.files(arguments[1], full.names = TRUE)
@@ -40,6 +41,6 @@ local({
   ))
   pdf(NULL)
   if (file.exists(arguments[2])) source(arguments[2])
-  for (i in which(state == "waiting")) run(i)
-  cat("\n", sum(state == "run"), " run, ", sum(state == "weekly"), " weekly\n", sep = "")
+  for (i in which(state == "waiting" & endsWith(files, "copy.R"))) run(i)
+  cat("\n", sum(state != "weekly"), " run, ", sum(state == "weekly"), " weekly\n", sep = "")
 })

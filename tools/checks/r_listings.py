@@ -5,6 +5,8 @@ python -m tools.checks.r_listings --weekly   also the parts that compile a model
 python -m tools.checks.r_listings 03 09      the pages whose names begin so
 
 A page's checks are in ``tests/r/PAGE.R``; ``listings.R`` says what they may call.
+The listings that the site can run are also run as it runs them, each from an empty
+workspace, and an exercise's starter and solution are judged by its key.
 """
 
 import argparse
@@ -13,37 +15,22 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
-from markdown_it import MarkdownIt
+from mcmc_helpers.exercises import key_of
+from mcmc_helpers.exercises.keys import Number
 
 from ..contents import ROOT, pages
+from ..listings import Listing, listings
 
 RUNNER = Path(__file__).with_name("listings.R")
-
-
-def listings(page: Path) -> list[str]:
-    """Return the code in each of a page's R fences."""
-    if page.suffix == ".md":
-        return _fences(page.read_text("utf-8"))
-    cells = nbformat.read(page, as_version=4).cells
-    texts = (cell.source for cell in cells if cell.cell_type == "markdown")
-    return [code for text in texts for code in _fences(text)]
-
-
-def _fences(text: str) -> list[str]:
-    found = []
-    for token in MarkdownIt().parse(text):
-        language = token.info.strip().lower()
-        if token.type == "fence" and language in ("r", "{code-block} r"):
-            found.append(token.content)
-        elif token.type == "fence" and language.startswith("{"):  # a directive's body
-            found += _fences(token.content)
-    return found
+IN_PAGE = [Path(__file__).with_name("in_page.R"), ROOT / "book/_static/listings.R"]
+PACKAGE = re.compile(r"\b(library|require|install\.packages)\(|\w::")
 
 
 def checks_of(page: Path) -> Path:
@@ -58,16 +45,63 @@ def run(page: Path, checks: Path, weekly: bool) -> subprocess.CompletedProcess[s
         for name in ("tools", "tests"):
             Path(scratch, name).symlink_to(ROOT / name)
         folder.mkdir()
-        for number, code in enumerate(listings(page), start=1):
-            (folder / f"{number:03}.R").write_text(code, "utf-8")
-        return subprocess.run(
-            ["Rscript", "--vanilla", RUNNER, folder, checks, str(weekly).upper()],
-            cwd=book,
-            env=_environment(),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+        found = listings(page)
+        for number, listing in enumerate(found, start=1):
+            code = re.sub(r"(?m)^install\.packages\(", r"list(", listing.code)
+            (folder / f"{number:03}-{listing.role}.R").write_text(code, "utf-8")
+        done = _rscript(book, RUNNER, folder, checks, str(weekly).upper())
+        for fault in faults_in_page(found, book, Path(scratch, "in-page")):
+            done.returncode, done.stdout = 1, f"{done.stdout}\n{fault}"
+        return done
+
+
+def faults_in_page(found: list[Listing], book: Path, scratch: Path) -> Iterator[str]:
+    """Say which listings do not do what the site expects of them."""
+    tried = {}
+    for number, listing in enumerate(found):
+        if PACKAGE.search(re.sub("#.*", "", listing.code)):
+            if listing.role != "copy":
+                yield f"The site has no package for this listing:\n{listing.code}"
+            continue
+        key = key_of(listing.exercise) if listing.exercise else None
+        texts = {"code": listing.code, "measure": getattr(key, "in_r", "")}
+        above = [each.code for each in found[:number] if each.role == "run"]
+        texts |= {f"above{i:03}": code for i, code in enumerate(above)}
+        (folder := scratch / f"{number:03}").mkdir(parents=True)
+        for name, text in texts.items():
+            (folder / name).write_text(text, "utf-8")
+        tried[folder] = listing
+    if tried:
+        _rscript(book, *IN_PAGE, scratch).check_returncode()
+    for folder, listing in tried.items():
+        if fault := _fault(listing, (folder / "value").read_text().strip()):
+            yield f"{fault}\n{listing.code}{(folder / 'log').read_text('utf-8')}"
+
+
+def _fault(listing: Listing, value: str) -> str:
+    if listing.role == "copy":
+        return "This needs only base R, so tag its cell run-r:" * (value != "error")
+    if value == "error":
+        return "This listing fails when it is the first to be run on the site:"
+    if listing.exercise:
+        key = key_of(listing.exercise)
+        if isinstance(key, Number):
+            key = replace(key, measure=None)  # R has measured it
+        verdict = key.judge(value)
+        if verdict.right != (listing.role == "solution"):
+            return f"The {listing.role} of {listing.exercise} gives {value}: {verdict}"
+    return ""
+
+
+def _rscript(folder: Path, *arguments: Path | str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        ["Rscript", "--vanilla", *arguments],
+        cwd=folder,
+        env=_environment(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
 
 
 def _environment() -> dict[str, str]:

@@ -7,6 +7,8 @@ EXTENSIONS = (
     "links",
     "titles",
     "cells",
+    "answers",
+    "r_in_page",
     "outputs",
     "questions",
     "folds",

@@ -1,14 +1,15 @@
 """What a cell's tags and metadata do to it, in every format.
 
 Once a page is read, each block that came from a tagged cell has that cell's
-``cell_metadata``, and the tree has these parts for the site, slides and PDF to dress:
+``cell_metadata`` and the class ``cell-N``, where N is the cell's index. The tree has
+these parts for the site, slides and PDF to dress:
 
 ``admonition.dropdown``
     A fold. It holds its ``keen`` cells, or its ``solution`` cell. A solution's fold
     also has the class ``solution``.
 ``admonition.predict``
-    A prediction. If it can be answered, ``container.outcome`` follows it, with
-    everything up to the end of the cell tagged ``reveal``.
+    A prediction. ``container.outcome`` follows it, with everything up to the end of
+    the cell tagged ``reveal``.
 ``container.tag_exercise``
     An exercise's code, without its output. Its ``key`` is the answer key, or None.
 """
@@ -16,6 +17,7 @@ Once a page is read, each block that came from a tagged cell has that cell's
 import json
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -23,7 +25,20 @@ from typing import Any
 from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
+logger = logging.getLogger(__name__)
+
+# The book's own (see docs/publishing.md), and then Jupyter Book's and nbval's.
+TAGS = (
+    *("exercise", "explore", "keen", "lecture", "lesson", "needs-code"),
+    *("notebook-only", "reveal", "run-r", "slide", "solution", "stored-run"),
+    *("hide-cell", "hide-input", "hide-output", "remove-cell", "remove-input"),
+    *("remove-output", "remove-stderr", "remove-stdout", "raises-exception"),
+    *("skip-execution", "full-width", "margin", "scroll-input", "scroll-output"),
+    *("output_scroll", "nbval-skip", "nbval-ignore-output", "nbval-raises-exception"),
+)
+PREDICT = re.compile(r"\{admonition\} +Predict\b")
 BEGIN, END = "<!--cell {}-->", "<!--/cell-->"
 # Docutils refuses an admonition with no text, but a fold may hold only keen cells.
 EMPTY_FOLD = re.compile(r"^(:class: dropdown\s*\n)(:::+)[ \t]*$", re.MULTILINE)
@@ -87,22 +102,40 @@ def move(blocks: list[nodes.Node], home: nodes.Element) -> None:
         home.append(block)
 
 
+def faults(cell: dict[str, Any]) -> Iterator[str]:
+    """Say what in a cell's tags and metadata would otherwise be passed over."""
+    tags = cell["metadata"].get("tags", [])
+    for tag in tags:
+        if tag not in TAGS:
+            near = get_close_matches(tag.lower(), TAGS, 1)
+            advice = f"Is it {near[0]!r}?" if near else "See docs/publishing.md."
+            yield f"There is no cell tag {tag!r}. {advice}"
+    asks = cell["cell_type"] == "markdown" and PREDICT.search("".join(cell["source"]))
+    if asks and "predict" not in cell["metadata"] and "notebook-only" not in tags:
+        yield (
+            "This Predict box has no answer. Give it in the cell's metadata, as in "
+            '"predict": {"answer": "b"}.'
+        )
+
+
 def mark_text(app: Sphinx, docname: str, source: list[str]) -> None:
     """Mark the Markdown cells that have metadata, which MyST-NB does not keep."""
     if Path(app.env.doc2path(docname)).suffix != ".ipynb":
         return
     notebook = json.loads(source[0])
-    marked = app.env.temp_data["marked_cells"] = []
-    for cell in notebook["cells"]:
+    marked = app.env.temp_data["marked_cells"] = {}
+    for index, cell in enumerate(notebook["cells"]):
+        for fault in faults(cell):  # MyST-NB gives each cell 10,000 lines
+            logger.warning(fault, location=(docname, (index + 1) * 10000))
         if cell["cell_type"] == "markdown":
             cell["source"] = EMPTY_FOLD.sub(r"\1<!-- -->\n\2", "".join(cell["source"]))
         tags = cell["metadata"].get("tags", [])
         if "notebook-only" in tags:
             tags.append("remove-cell")
         elif cell["cell_type"] == "markdown" and cell["metadata"]:
-            begin = BEGIN.format(len(marked))
+            begin = BEGIN.format(index)
             cell["source"] = f"{begin}\n\n{cell['source']}\n\n{END}"
-            marked.append(cell["metadata"])
+            marked[index] = cell["metadata"]
     source[0] = json.dumps(notebook)
 
 
@@ -115,17 +148,20 @@ def blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
             yield child
 
 
-def read_marks(doctree: nodes.document, marked: list[dict[str, Any]]) -> None:
+def read_marks(doctree: nodes.document, marked: dict[int, dict[str, Any]]) -> None:
     """Give each block between two marks its cell's metadata, and remove the marks."""
     current = None
     for block in list(blocks(doctree)):
         text = block.astext().strip() if isinstance(block, nodes.raw) else ""
         begin = re.fullmatch(BEGIN.format(r"(\d+)"), text)
         if begin or text == END:
-            current = marked[int(begin[1])] if begin else None
+            current = int(begin[1]) if begin else None
             block.parent.remove(block)
-        elif current:
-            block["cell_metadata"] = current
+        elif current is not None:
+            block["cell_metadata"] = marked[current]
+            block["classes"].append(f"cell-{current}")
+        elif is_code(block) and metadata(block):
+            block["classes"].append(f"cell-{block['cell_index']}")
 
 
 def take_key(cell: nodes.container) -> None:
@@ -159,7 +195,7 @@ def join_keen(fold: nodes.admonition) -> None:
 def is_prediction(node: nodes.Node) -> bool:
     if not isinstance(node, nodes.admonition):
         return False
-    return "predict" in metadata(node) or node[0].astext().startswith("Predict")
+    return "predict" in metadata(node) or bool(re.match(r"Predict\b", node[0].astext()))
 
 
 def gather_outcome(box: nodes.admonition) -> None:
@@ -172,7 +208,7 @@ def gather_outcome(box: nodes.admonition) -> None:
 
 
 def arrange(app: Sphinx, doctree: nodes.document) -> None:
-    read_marks(doctree, app.env.temp_data.get("marked_cells", []))
+    read_marks(doctree, app.env.temp_data.get("marked_cells", {}))
     for cell in tagged(doctree, "exercise"):
         take_key(cell)
     for cell in tagged(doctree, "solution"):

@@ -37,6 +37,8 @@ def fold_run(cells: list[nodes.container]) -> None:
         return
     checked = sum(map(mark_assertions, inputs))
     kind, name = ("code checked", "checked") if checked else ("code", "code")
+    if checked and any(has_tag(cell, "stored-run") for cell in cells):
+        name = "checked on one stored run"
     tip = "Show the code" + (" and the assertions that check this" if checked else "")
     parent = cells[0].parent
     parent.insert(
@@ -62,7 +64,8 @@ def fold_code(doctree: nodes.document) -> None:
 
 def fold_admonition(admonition: nodes.admonition) -> None:
     title, *body = admonition.children
-    kind = "fold solution" if "solution" in admonition["classes"] else "fold"
+    kept = (c for c in admonition["classes"] if c.startswith(("solution", "cell-")))
+    kind = " ".join(["fold", *kept])
     admonition.parent.replace(
         admonition,
         [

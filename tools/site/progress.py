@@ -1,4 +1,4 @@
-"""Prepare the welcome page's map, on which ``progress.js`` shows what she has done."""
+"""Prepare the welcome page's map, on which ``progress.js`` shows what is solved."""
 
 import json
 from html import escape
@@ -13,7 +13,9 @@ from .cells import html, tagged
 def note_exercises(app: Sphinx, doctree: nodes.document) -> None:
     """Record the exercises that can be answered in this page."""
     keys = [cell["key"] for cell in tagged(doctree, "exercise") if cell["key"]]
-    app.env.metadata[app.env.docname]["exercises"] = [key["id"] for key in keys]
+    app.env.metadata[app.env.docname]["exercises"] = [
+        {part: key[part] for part in ("id", "formerly") if part in key} for key in keys
+    ]
 
 
 def maps_in(doctree: nodes.document) -> list[nodes.table]:

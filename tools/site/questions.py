@@ -14,6 +14,7 @@ from mcmc_helpers.exercises.keys import Choice, Number
 
 from .cells import before, has_tag, html, is_prediction, metadata, tagged
 from .download import notebook_links
+from .r_in_page import runnable
 
 logger = logging.getLogger(__name__)
 
@@ -83,8 +84,7 @@ def form(key: dict[str, Any], body: list[nodes.Node], last: str = "") -> list[An
 def ask_prediction(box: nodes.admonition) -> None:
     given = metadata(box)["predict"]
     answer = given.get("answer") if isinstance(given, dict) else None
-    # Named by its words, so that a reworded question is asked afresh.
-    name = {"id": " ".join(box.astext().split())}
+    name = box["stored_as"]
     if isinstance(answer, int | float):
         number = Number(answer, given.get("within", 0), {}, "").data() or {}
         box += form(number | name, field("Your guess", "Answer"), SKIP)
@@ -107,14 +107,18 @@ def label_of(cell: nodes.container) -> str:
 
 def ask_exercise(cell: nodes.container, links: str) -> None:
     key = cell["key"]
-    needs_code = has_tag(cell, "needs-code") or not key
+    in_r = bool(runnable(cell.parent, "starter"))
+    if key and key.get("inR") and not in_r:
+        key = None
     parts: list[nodes.Node] = []
-    if needs_code:
+    if not key or (has_tag(cell, "needs-code") and not in_r):
         then = " You can check your result here." if key else ""
         note = f"This exercise needs code: {links}.{then}"
         parts.append(html(f'<p class="needs-code">{note}</p>'))
     if not key:
-        parts += cell.children  # the function that she is to write
+        parts += cell.children  # the Python function that is to be written
+    elif key.get("inR"):
+        parts += form(key, [])  # running the starter hands the function in
     elif isinstance(key["right"], str):
         letters = {key["right"], *key["mistakes"]}
         since = list(takewhile(lambda b: not has_tag(b, "exercise"), before(cell)))

@@ -25,6 +25,7 @@ EXTENSIONS = (
     "slides",
     "paper",
     "audit_page",
+    "r_package",
 )
 
 

@@ -44,10 +44,14 @@ test: $(call groups,test $(if $(CH),,book))
 browser-test: $(call groups,test book lab browser)
 	$(BIN)/pytest -n auto --dist load tests/browser
 
-IN_R = "$(MAMBA)" run --prefix "$(abspath $(R_ENV))" $(BIN)/python
+# The book's listings call the R package, so it is installed in a library of its own.
+IN_R = "$(MAMBA)" run --prefix "$(abspath $(R_ENV))"
+WITH_PACKAGE = R_LIBS="$(CURDIR)/_build/r/library" RETICULATE_PYTHON="$(CURDIR)/$(BIN)/python"
 r-test: $(call groups,test) $(R_ENV)/conda-meta/history
-	$(IN_R) -m pytest --quiet tests/book/test_r_listings.py
-	$(IN_R) -m tools.checks.r_listings $(if $(WEEKLY),--weekly)
+	mkdir -p _build/r/library
+	$(IN_R) R CMD INSTALL -l _build/r/library "$$($(BIN)/python -m tools.site.r_package _build/r)"
+	$(IN_R) $(BIN)/pytest --quiet -n auto tests/book/test_r_listings.py tests/r
+	$(WITH_PACKAGE) $(IN_R) $(BIN)/python -m tools.checks.r_listings $(if $(WEEKLY),--weekly)
 
 conda-test: $(call groups,test) | $(MAMBA)
 	MAMBA="$(MAMBA)" $(BIN)/pytest tests/book/test_binder.py
@@ -72,7 +76,7 @@ mutants: $(call groups,test)
 	$(BIN)/python -m tools.checks.mutants
 
 bench: $(call groups,peers browser)
-	PATH="$$PATH:$(abspath $(R_ENV))/bin" $(BIN)/python -m tools.bench $(PART)
+	$(if $(wildcard $(R_ENV)),$(IN_R)) $(BIN)/python -m tools.bench $(PART)
 
 # Pin every dependency, at environment.yml's version where that file has one.
 lock: $(UV)

@@ -31,6 +31,8 @@ class Program:
     update, data_argument
         The R call that fits the model again, with ``{fit}`` and ``{arguments}`` to be
         filled in, or None; and that call's argument for other data.
+    sets_priors
+        Whether that call takes ``set_prior()``, and every sampler setting in a list.
     """
 
     name: str = ""
@@ -45,6 +47,7 @@ class Program:
     default_depth: int = 10
     update: str | None = None
     data_argument: str = "data"
+    sets_priors: bool = False
 
 
 UNKNOWN = Program(fits_models=False)
@@ -52,7 +55,7 @@ STAN = Program("Stan", hamiltonian=True, stan=True, acceptance_setting="adapt_de
 _AROUND_STAN = replace(
     STAN, in_r=True, writes_model=True, update="{fit} <- update({fit}, {arguments})"
 )
-BRMS = replace(_AROUND_STAN, name="brms", data_argument="newdata")
+BRMS = replace(_AROUND_STAN, name="brms", data_argument="newdata", sets_priors=True)
 RSTANARM = replace(_AROUND_STAN, name="rstanarm", default_depth=15)
 MCMCGLMM = Program("MCMCglmm", hamiltonian=False, in_r=True, one_chain_a_fit=True)
 PYMC = Program("PyMC", hamiltonian=True, acceptance_setting="target_accept")

@@ -1,290 +1,356 @@
-"""Name what most likely went wrong, from the draws and the sampler's statistics.
+"""Name what most likely went wrong: the draws point, and the model confirms.
 
 Each rule returns a cause only on evidence that the other causes do not give. If no rule
 does, the cause is unclear: a confident wrong cause is worse than none.
 """
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 
-from .. import model as roles
-from ..report import advice, remedies
-from ..report.dialects import WRITE_THE_MODEL
-from ..report.wording import chain_numbers, counted, printable, quantities
-from ._order import middle, worst_rows
-from .funnel import funnel
-from .length import chance_of, draws_needed, own_ess
-from .measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
-from .problems import MIXING, tree_depths, tuning_draws
-from .settling import unsettled_draws
-from .verdict import Cause, Picture
+from mcmc_helpers._checks import Array
+from mcmc_helpers.estimators.ranks import normal_scores
+
+from ..model import Role
+from . import cures, limits
+from .design import Fault, Predictor, predictors
+from .findings import MIXING, Fact, Finding, View
+from .length import chance_of, own_ess, unsettled_draws
+from .measurements import Measurements
+from .movement import middle
+from .problems import tuning_draws
 
 # The problems that a cause can explain, and those that leave no evidence to trust.
 SYMPTOMS = MIXING | {"divergences", "stuck", "ebfmi", "tree_depth", "warmup_left_in"}
 SPOILERS = {"copies", "rounding"}
-# Stan needs this much warmup to learn each parameter's scale in the usual way.
-FULL_WARMUP = 150
-# The families whose coefficients can run off to infinity.
-SEPARABLE = (
-    *("bernoulli", "binomial", "categorical", "multinomial", "cumulative", "ordinal"),
-    *("sratio", "cratio", "acat", "poisson", "neg"),
-)
 
 
-def find_causes(run: Measured, kinds: set[str]) -> list[Cause]:
-    """List the causes of these kinds of problem, likeliest first."""
-    if not kinds & SYMPTOMS or kinds & SPOILERS or tuning_draws(run):
-        return []
-    if run.fit.shape[1] < 40 or np.isnan(run.ess_bulk).all():
-        return []
-    # A run that had no time to adapt shows the signs of every other cause as well.
-    if cause := _unadapted(run):
-        return [cause]
-    # So does a coefficient that runs off: it drags the intercept and the SDs along.
-    if cause := separation(run):
-        return [cause]
-    found = [_modes(run), _ridge(run, kinds)]
-    if not any(found):
-        found = [funnel(run, kinds), _drift(run)]
-    # A funnel would look much the same, if its divergences were not there to see.
-    if not any(found) and not kinds & (SYMPTOMS - MIXING | {"divergences_missing"}):
-        found = [_too_short(run)]
-    if not any(found):
-        found = [_unadapted(run, for_want_of_another=True)]
-    return [cause for cause in found if cause]
+class Case:
+    """A run with problems, and what several rules ask of it."""
 
-
-def _name(run: Measured, row: int) -> str:
-    return printable(run.labels[row])
-
-
-def _traces(run: Measured, row: int, caption: str) -> Picture:
-    return Picture(caption, run.labels[row], run.quantity(row))
-
-
-def _unadapted(run: Measured, for_want_of_another: bool = False) -> Cause | None:
-    """Find a Hamiltonian sampler whose warmup was too short to tune it."""
-    warmup, step = run.fit.record.warmup, run.fit.statistics.get("step_size")
-    if warmup is None or warmup >= FULL_WARMUP or step is None:
-        return None
-    sizes = middle(step)
-    drift = _drift(run)
-    plain = drift or warmup < FULL_WARMUP / 3 or sizes.max() > 3 * sizes.min()
-    if not (plain or for_want_of_another):
-        return None
-    evidence = (
-        f"A warmup of {counted(warmup, 'iteration')} is too short to tune the sampler."
-    )
-    if sizes.max() > 2 * sizes.min():
-        evidence += (
-            f" The chains' step sizes ran from {sizes.min():.2g} to {sizes.max():.2g}."
+    def __init__(self, run: Measurements, problems: Sequence[Finding]):
+        self.run, self.model = run, run.fit.model
+        self.kinds = {each.kind for each in problems}
+        self.slow = {x for p in problems if p.kind in MIXING for x in p.parameters}
+        self.divergences = 0 if run.divergent is None else int(run.divergent.sum())
+        self.deep = "tree_depth" in self.kinds or (
+            run.depths is not None and np.nanmean(run.depths) >= limits.DEEP_TREES
         )
-    (row,) = worst_rows(run.rhat, 1) or worst_rows(-run.ess_bulk, 1)
-    return Cause(
-        "short_warmup",
-        "The warmup was too short",
-        drift.parameters if drift else [run.labels[row]],
-        f"{evidence} {drift.evidence}" if drift else evidence,
-        drift.picture
-        if drift
-        else _traces(run, row, "The chains of an untuned sampler."),
-        *remedies.longer_warmup(run.fit, 0),
-    )
+
+    @cached_property
+    def predictors(self) -> list[Predictor]:
+        return predictors(self.run, limits.SCREENED_ROWS * limits.MORE_ROWS)
+
+    def points_to(self, fault: Finding) -> bool:
+        """Say whether the sampler's trouble is of the sort that this fault gives."""
+        slow = not self.slow.isdisjoint(fault.parameters)
+        if fault.kind == "separation":  # a prior that is too wide to hold it
+            rows = [self.model.rows[label] for label in fault.parameters]
+            far = max(abs(self.run.column(q)[rows]).max() for q in ("q5", "q95"))
+            return far > limits.RUNS_OFF and (slow or self.divergences > 0)
+        if fault.fact("free_scale") or fault.fact("one_row_a_level"):
+            return slow or bool(self.kinds & {"divergences", "ebfmi"})
+        return len(fault.parameters) > 1 and self.deep
 
 
-def _drift(run: Measured) -> Cause | None:
+def find_causes(
+    run: Measurements, problems: Sequence[Finding], faults: Sequence[Fault]
+) -> list[Finding]:
+    """List the causes of these problems, likeliest first."""
+    case = Case(run, problems)
+    certain = [fault.finding for fault in faults if fault.flat]
+    if not case.kinds & SYMPTOMS or case.kinds & SPOILERS or tuning_draws(run):
+        return certain
+    if run.fit.shape[1] < limits.LEAST_DRAWS_FOR_A_CAUSE or not run.assessed.any():
+        return certain
+    # A run that had no time to adapt shows the signs of every other cause as well.
+    if cause := _unadapted(case):
+        return [*certain, cause]
+    # So does a parameter that runs off, or one on the wrong scale.
+    found = certain or [x.finding for x in faults if case.points_to(x.finding)]
+    found += filter(None, [_unscaled(case)])
+    # Chains that take no steps show nothing of the posterior's shape.
+    if any(each.fact("step_collapsed") for each in problems):
+        return found
+    for rules in ([_modes, _ridge], [_funnel, _drift], [_too_short]):
+        found = found or [cause for rule in rules if (cause := rule(case))]
+    return found or list(filter(None, [_unadapted(case, for_want_of_another=True)]))
+
+
+def _unadapted(case: Case, for_want_of_another: bool = False) -> Finding | None:
+    """Find a Hamiltonian sampler whose warmup was too short to tune it."""
+    run = case.run
+    warmup, step = run.fit.record.warmup, run.fit.statistics.get("step_size")
+    if warmup is None or warmup >= limits.FULL_WARMUP or step is None:
+        return None
+    sizes, drift = middle(step), _drift(case)
+    uneven = sizes.max() > limits.UNEVEN_STEPS * sizes.min()
+    if not (
+        drift or uneven or warmup < limits.HARDLY_ANY_WARMUP or for_want_of_another
+    ):
+        return None
+    seen = [Fact("untuned", warmup=warmup)]
+    seen += [Fact("uneven_steps", low=sizes.min(), high=sizes.max())] if uneven else []
+    seen += drift.seen if drift else []
+    names = drift.parameters if drift else run.named(run.assessed, run.rhat)[:1]
+    return Finding("short_warmup", seen, names, cure=cures.longer_warmup(run, 0))
+
+
+def _drift(case: Case) -> Finding | None:
     """Find chains that were still on their way in when the kept draws began."""
-    fit = run.fit
+    run = case.run
+    # Where the posterior defeats the sampler, no warmup is long enough to settle it.
+    defeated = case.deep or case.divergences or "stuck" in case.kinds
+    if defeated and (run.fit.record.warmup or 0) >= limits.FULL_WARMUP:
+        return None
     density = [] if run.density is None else [run.density]
-    strays = worst_rows(run.inflation, 3, run.far_start.any(axis=1))
+    strays = run.worst(run.inflation, run.far_start.any(axis=1))[:3]
     # A frozen stretch would pass for a way in.
-    moving = run.finite & ~run.frozen.any(axis=1)
-    rows = [*density, *strays, *worst_rows(run.rhat, 5)]
-    early = {row: unsettled_draws(run.quantity(row)) for row in rows if moving[row]}
+    moving = run.assessed & ~run.frozen.any(axis=1)
+    rows = [row for row in (*density, *strays, *run.worst(run.rhat)[:5]) if moving[row]]
+    early = {row: unsettled_draws(run.quantity(row)) for row in rows}
     early = {row: draws for row, draws in early.items() if draws.any()}
     # A Hamiltonian chain that is on its way in is also climbing the log density.
-    climbs = not (density and fit.can_diverge) or run.density in early
+    climbs = not (density and run.fit.can_diverge) or run.density in early
     if not early or not (climbs or strays):
         return None
-    row = next(iter(early))
-    most = max(int(draws.max()) for draws in early.values())
-    return Cause(
-        "short_warmup",
-        f"The {'warmup' if fit.record.burn_in is None else 'burn-in'} was too short",
-        [run.labels[row] for row in early],
-        f"In {chain_numbers(early[row] > 0)}, {_name(run, row)} was still drifting "
-        "when the kept draws began. The run settled after about "
-        f"{counted(most, 'draw')}.",
-        _traces(run, row, "The first draws lie away from the later ones."),
-        *remedies.longer_warmup(fit, most),
+    names, most = [run.labels[row] for row in early], int(np.max([*early.values()]))
+    chains = next(iter(early.values())) > 0
+    seen = Fact("drifting", chains=chains, name=names[0], draws=most)
+    return Finding("short_warmup", [seen], names, cure=cures.longer_warmup(run, most))
+
+
+def _unscaled(case: Case) -> Finding | None:
+    """Find numeric predictors whose units leave their coefficients far from 1."""
+    run, data = case.run, case.model.data
+    labours = (
+        case.deep or "stuck" in case.kinds or np.nanmax(run.rhat) > limits.FAR_APART
     )
-
-
-def separation(run: Measured) -> Cause | None:
-    """Find a coefficient that is far out on the logit scale, with no bound beyond."""
-    record = run.fit.record
-    if record.family is None:
-        # Only a model with no residual SD can be on the logit or log scale.
-        if any(name.lower().startswith("sigma") for name in run.fit.variables):
-            return None
-    elif not any(family in record.family.lower() for family in SEPARABLE):
+    names: dict[str, str] = {}
+    for predictor in case.predictors:
+        for effect, column, values in predictor.numeric():
+            spread = np.nanstd(data[column].values)
+            low, high = (
+                middle(run.quantity(case.model.rows[effect.label]), p)
+                for p in (0.16, 0.84)
+            )
+            size = min(spread, np.nanstd(values))  # its log may be all that is used
+            large = size > limits.HUGE_PREDICTOR or (
+                size > limits.LARGE_PREDICTOR
+                and (high - low).min() / 2 < limits.TINY_COEFFICIENT
+            )
+            tiny = max(spread, np.nanstd(values)) < limits.TINY_PREDICTOR
+            if ((large or tiny) and labours) or (tiny and effect.label in case.slow):
+                names.setdefault(column, effect.label)
+    if not names:
         return None
-    median = run.column("median")
-    near, far = np.sort(
-        [run.column(q) * np.sign(median) for q in ("q5", "q95")], axis=0
-    )
-    lopsided = (far - abs(median)) / (abs(median) - near)
-    # Beyond 10, an odds ratio of 22,000, no data can tell one value from another.
-    runs_off = (near > 1) & (far > 10) & (far > 2 * near)
-    runs_off &= (lopsided > 1.4) | (far > 1e4) & (record.family is not None)
-    runs_off &= roles.coefficients(run.fit)
-    if not runs_off.any():
-        return None
-    names = run.named(runs_off, far)
-    names.sort(key=lambda name: bool(roles.INTERCEPT.match(name)))
-    row = run.labels.index(names[0])
-    low, high = run.column("q5")[row], run.column("q95")[row]
-    return Cause(
-        "separation",
-        "Separation: a predictor without exceptions",
-        names,
-        f"Nine draws in ten of {_name(run, row)} lay between {low:.3g} and "
-        f"{high:.3g}. On a logit or log scale that is as good as infinite: the data "
-        "bound it on one side only, "
-        "as when one condition always has the same outcome.",
-        _traces(run, row, "The coefficient runs off on one side."),
-        *remedies.prior_for(run.fit, names),
-    )
+    ranges = {x: (np.nanmin(data[x].values), np.nanmax(data[x].values)) for x in names}
+    seen = [
+        Fact("range", column=x, low=low, high=high) for x, (low, high) in ranges.items()
+    ]
+    seen.append(Fact("out_of_scale"))
+    cure = cures.transformed(case.model, "scale", list(names))
+    return Finding("unscaled", seen, list(names.values()), cure=[cure])
 
 
-def _modes(run: Measured) -> Cause | None:
+def _modes(case: Case) -> Finding | None:
     """Find chains that each mix well alone, but in different places."""
-    apart = {}
-    for row in worst_rows(run.rhat, 20, run.rhat > 1.1):
+    run, apart = case.run, {}
+    for row in run.worst(run.rhat, run.rhat > limits.FAR_APART)[: limits.SUSPECTS]:
         x = run.quantity(row)
-        mixing = np.flatnonzero((own_ess(x) > 25) & (run.frozen[row] == 0))
+        mixing = np.flatnonzero(
+            (own_ess(x) > limits.MIXES_ALONE) & (run.frozen[row] == 0)
+        )
         if len(mixing) < 2 or len(mixing) <= len(x) / 2:
             continue
         low, centre, high = (middle(x[mixing], p) for p in (0.16, 0.5, 0.84))
         order = centre.argsort()
         spread = (high - low)[order] / 2
         gaps = np.diff(centre[order]) / np.maximum(spread[1:], spread[:-1])
-        if gaps.max() > 1.5:
-            groups = np.split(mixing[order], np.flatnonzero(gaps > 1.5) + 1)
-            apart[row] = gaps.max(), groups
+        if len(cuts := np.flatnonzero(gaps > limits.MODE_GAP)):
+            apart[row] = gaps.max(), np.split(mixing[order], cuts + 1)
     if not apart:
         return None
-    rows = sorted(apart, key=lambda row: (row >= len(run.table), -apart[row][0]))
-    x, chains = run.quantity(rows[0]), np.arange(run.fit.shape[0])
-    digits = 3 + max(0, int(np.log10(abs(x).max() / np.ptp(x))))
+    hidden = run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+    rows = sorted(apart, key=lambda row: (hidden[row], -apart[row][0]))
+    x, names = run.quantity(rows[0]), [run.labels[row] for row in rows]
     places = [
-        f"near {middle(x[group].ravel()):,.{digits}g} in "
-        f"{chain_numbers(np.isin(chains, group))}"
-        for group in apart[rows[0]][1][:6]
+        (middle(x[group].ravel()), np.isin(np.arange(len(x)), group))
+        for group in apart[rows[0]][1]
     ]
-    return Cause(
-        "modes",
-        "The chains found different modes",
-        [run.labels[row] for row in rows],
-        f"The chains mixed well alone, but in different places: {_name(run, rows[0])} "
-        f"was {'; '.join(places)}.",
-        _traces(run, rows[0], "Each chain stays in a mode of its own."),
-        *remedies.one_mode(run.fit),
-    )
+    seen = Fact("apart", name=names[0], places=places)
+    return Finding("modes", [seen], names, cure=cures.one_mode(run))
 
 
-def _ridge(run: Measured, kinds: set[str]) -> Cause | None:
+def _ridge(case: Case) -> Finding | None:
     """Find two coefficients that move as one, in a sampler that labours."""
-    fit, depth = run.fit, tree_depths(run)
-    if depth is not None and "tree_depth" not in kinds and not np.mean(depth) >= 7:
+    run, model = case.run, case.model
+    if run.depths is not None and not case.deep:
         return None
-    ess = run.ess_bulk[: len(run.table)]
-    chosen = roles.population_level(fit) if fit.record.population else ess > 0
-    if fit.record.program in WRITE_THE_MODEL and not remedies.uncentred(fit):
-        # The sampler saw the intercept of the centred predictors, and not this one.
-        chosen &= [not roles.INTERCEPT.match(label) for label in fit.labels]
-    if depth is None:
-        chosen &= ess < ESS_PER_CHAIN * fit.shape[0]
-    rows = worst_rows(-ess, 100, chosen)
+    rows = run.worst(-run.ess_bulk, _may_form_a_ridge(run))[: limits.RIDGE_SUSPECTS]
     if len(rows) < 2:
         return None
     x = np.array([run.quantity(row) for row in rows])
     x -= x.mean(axis=2, keepdims=True)  # chains in different modes are no ridge
-    r = np.nan_to_num(np.triu(np.corrcoef(x.reshape(len(rows), -1)), 1))
-    strength = abs(r)
-    if not fit.record.population:
-        # A quantity that is computed from another moves with it, and is no ridge.
-        strength = np.where(r < 1e-12 - 1, 0, abs(r) if depth is not None else -r)
-    i, j = np.unravel_index(strength.argmax(), r.shape)
-    if strength[i, j] < 0.99:
+    r = np.nan_to_num(np.corrcoef(x.reshape(len(rows), -1)))
+    # A quantity that is computed from another moves with it, and is no ridge.
+    strength = abs(r) if model.known else np.where(r < limits.ALIASED - 1, 0, -r)
+    labels = [run.labels[row] for row in rows]
+    for predictor in case.predictors:
+        places, implied = predictor.correlations(labels)
+        block = np.ix_(places, places)
+        r[block] = np.where(abs(implied) > strength[block], implied, r[block])
+        strength[block] = abs(r[block]) * (abs(implied) > limits.RIDGE_BY_DESIGN)
+    i, j = np.unravel_index(np.triu(strength, 1).argmax(), r.shape)
+    if i == j or strength[i, j] < limits.RIDGE:
         return None
-    one, other = sorted((rows[i], rows[j]))
-    digits = int(np.clip(1 - np.log10(1 - strength[i, j] + 1e-12), 3, 6))
-    shown = np.trunc(r[i, j] * 10**digits) / 10**digits
-    evidence = (
-        f"{_name(run, one)} and {_name(run, other)} had a correlation of "
-        f"{shown:.{digits}f}, so the data pin down only a combination of the two."
-    )
-    if depth is not None:
-        evidence += (
-            f" Trees grew to a mean depth of {np.nanmean(depth):.1f} to follow it."
+    one, other = (model[row] for row in sorted((rows[i], rows[j])))
+    seen = [Fact("correlated", one=one.label, other=other.label, r=r[i, j])]
+    if run.depths is not None:
+        seen.append(Fact("deep_trees", depth=np.nanmean(run.depths)))
+    cure = cures.off_the_ridge(case.predictors, one, other)
+    view = View(other.label, one.label)
+    return Finding("ridge", seen, [one.label, other.label], cure=[cure], view=view)
+
+
+def _may_form_a_ridge(run: Measurements) -> np.ndarray:
+    model = run.fit.model
+    if model.known:
+        # The sampler saw the intercept of the centred predictors, and not this one.
+        as_sampled = [
+            not model.program.writes_model or x.kind == "b" for x in model.quantities
+        ]
+        chosen = (
+            model.has_role(Role.EFFECT) | model.has_role(Role.INTERCEPT) & as_sampled
         )
-    names = [run.labels[one], run.labels[other]]
-    caption = "The draws lie along a narrow ridge."
-    return Cause(
-        "ridge",
-        "A ridge: two coefficients that the data cannot tell apart",
-        names,
-        evidence,
-        Picture(caption, names[1], run.quantity(other), names[0], run.quantity(one)),
-        *remedies.off_the_ridge(fit, names),
+    else:
+        # Shares that sum to 1 are opposed by definition.
+        share = (run.column("q5") >= 0) & (run.column("q95") <= 1)
+        chosen = ~share & ~model.has_role(Role.OWN, Role.LOG_DENSITY)
+        chosen &= not model.program.trees
+    chosen = np.append(chosen, False)[: len(run.labels)]
+    return chosen & (run.ess_bulk < run.least_ess) if run.depths is None else chosen
+
+
+def _funnel(case: Case) -> Finding | None:
+    """Find a group SD that ranges widely, and that the sampler's trouble points to."""
+    run, count = case.run, case.divergences
+    if run.divergent is None or not case.kinds & {"divergences", "ebfmi"}:
+        return None
+    low, high = run.column("q5"), run.column("q95")
+    power = [2 if each.is_variance else 1 for each in case.model.quantities]
+    ratio = np.where(low > 0, high / low, 0) ** np.reciprocal(power, dtype=float)
+    sds = case.model.has_role(Role.GROUP_SD, Role.SMOOTH_SD, Role.UNKNOWN)
+    rows = np.flatnonzero(sds & (ratio > limits.FAIRLY_WIDE_SD)).tolist()
+    rows.sort(key=lambda row: -abs(run.lean[row]) if count else run.ess_bulk[row])
+    rows = [row for row in rows[: limits.SUSPECTS] if _is_an_sd(run, row)]
+    wide = [row for row in rows if ratio[row] > limits.WIDE_SD]
+
+    groups = {row: case.model.groups.get(case.model[row].group) for row in rows}
+    levels = {row: group.levels for row, group in groups.items() if group}
+    few = [row for row in wide if levels.get(row, np.inf) <= limits.FEW_LEVELS]
+    gathered = {
+        row: fact for row in rows if (fact := _gathering(case, row, row in wide))
+    }
+    handful = 0 < count <= limits.FEW_DIVERGENCES
+    # A handful of divergences may fall at the end of any SD by chance.
+    if gathered and not (handful and few and set(few).isdisjoint(gathered)):
+        row = next(row for row in (*few, *rows) if row in gathered)
+        seen, small = [gathered[row]], bool(run.lean[row] < 0)
+    elif few and handful:
+        row, small = max(few, key=lambda row: run.lean[row]), False
+        seen = [Fact("likeliest_place", name=run.labels[row])]
+    elif "ebfmi" in case.kinds and (leads := [x for x in wide if _leads(run, x)]):
+        row, small = leads[0], True
+        seen = [Fact("leads_the_density", name=run.labels[row])]
+    else:
+        return None
+    sd = case.model[row]
+    seen += (
+        [Fact("few_levels", levels=levels[row], group=sd.group)] if row in few else []
     )
+    seen.append(Fact("wide_sd", low=low[row], high=high[row]))
+    cure = cures.through_the_funnel(run, sd, small, row in few)
+    members, _ = _widening(run, row)
+    view = View(run.labels[members[0]], sd.label) if members else None
+    return Finding("funnel", seen, [sd.label], cure=cure, view=view)
 
 
-def _too_short(run: Measured) -> Cause | None:
+def _gathering(case: Case, row: int, wide: bool) -> Fact | None:
+    """Say how many divergences lie at one end of an SD, if too many for chance."""
+    run, count, lean = case.run, case.divergences, case.run.lean[row]
+    many = count > limits.FEW_DIVERGENCES
+    if not (wide or (many and abs(lean) > limits.FAR_OUT)):
+        return None
+    # Divergences that lie farther out in a parameter of the family are about that.
+    if many and (abs(run.lean[run.has_role(Role.FAMILY)]) > abs(lean)).any():
+        return None
+    x = run.quantity(row)
+    there = int(((x < middle(x.ravel())) == (lean < 0))[run.divergent].sum())
+    if count < limits.LEAST_DIVERGENCES or there < limits.ONE_SIDED * count:
+        return None
+    if abs(lean) * np.sqrt(count) < limits.GATHERED:
+        return None
+    name = "gathered_below" if lean < 0 else "gathered_above"
+    return Fact(name, count=count, there=there, name=run.labels[row])
+
+
+def _is_an_sd(run: Measurements, row: int) -> bool:
+    """Where the model does not say, ask whether other quantities spread out with it."""
+    if run.fit.model[row].role != Role.UNKNOWN:
+        return True
+    _, correlations = _widening(run, row)
+    return bool((correlations > limits.WIDENING).sum() >= limits.GROUP_MEMBERS)
+
+
+def _widening(run: Measurements, row: int) -> tuple[list[int], Array]:
+    """List some quantities by how far they spread out as this one grows."""
+    model, size = run.fit.model, normal_scores(run.quantity(row)[None]).ravel()
+    sd = model[row]
+    among = run.has_role(Role.UNKNOWN, Role.GROUP_LEVEL, Role.SMOOTH_BASIS)
+    if sd.group:
+        among[: len(run.table)] &= [x.group == sd.group for x in model.quantities]
+    among[row] = False
+    rows, correlations = run.worst(-run.ess_tail, among)[: limits.RIDGE_SUSPECTS], []
+    for other in rows:
+        y = run.quantity(other).ravel()
+        # What merely rises with it spreads out on one side only.
+        sides = (y > middle(y), y <= middle(y))
+        each = [np.corrcoef(abs(y - middle(y))[x], size[x])[0, 1] for x in sides]
+        correlations.append(np.nan_to_num(np.min(each) + np.max(each) / 2))
+    order = np.argsort(correlations)[::-1]
+    return [rows[k] for k in order], np.array(correlations)[order]
+
+
+def _leads(run: Measurements, row: int) -> bool:
+    """Say whether an SD all but decides the log density, as centred effects' does."""
+    if "lp" not in run.fit.statistics:
+        return False
+    pair = np.array([run.quantity(row), run.fit.statistics["lp"]])
+    return bool(normal_scores(pair).prod(axis=0).mean() < limits.LEADS_THE_DENSITY)
+
+
+def _too_short(case: Case) -> Finding | None:
     """Find chains that differ no more than each one's own ESS would have them."""
-    chains, draws = run.fit.shape
-    ess = np.fmin(run.ess_bulk, run.ess_tail)
-    assessed = int((ess > 0).sum())
-    for row in worst_rows(run.rhat, 10, run.rhat > RHAT_LIMIT):
-        own = np.nansum(own_ess(run.quantity(row)))
-        # A chain that has not crossed its range a few times says nothing of its ESS,
-        # and any short chain overstates it.
-        if own < 3 * chains:
+    run, (chains, draws) = case.run, case.run.fit.shape
+    # A funnel would look much the same, if its divergences were not there to see.
+    if case.kinds & (SYMPTOMS - MIXING | {"divergences_missing", "chains_missing"}):
+        return None
+    if not np.nanmin(run.ess) >= limits.BELIEVABLE_ESS:
+        return None
+    allowance = limits.FALSE_ALARMS / run.assessed.sum()
+    for row in run.worst(run.rhat, run.rhat > limits.RHAT_LIMIT)[: limits.SUSPECTS]:
+        own = np.nansum(own_ess(run.quantity(row))) / limits.OVERSTATED_ALONE
+        if chance_of(run.rhat[row], own, chains, draws) < allowance:
             return None
-        if chance_of(run.rhat[row], own / 1.5, chains) < 0.001 / assessed:
-            return None
-    (row,) = worst_rows(-ess, 1)
-    if ess[row] < ESS_PER_CHAIN * chains:  # show one that she knows, if it fails too
-        known = np.append(~roles.bookkeeping(run.fit), False)[: len(ess)]
-        known &= ess < ESS_PER_CHAIN * chains
-        (row,) = worst_rows(-ess, 1, known) or [row]
-    names = run.named((run.rhat > RHAT_LIMIT) | (ess < ESS_PER_CHAIN * chains), -ess)
-    title, link = "The run is only too short", advice.LENGTH
-    compared = "chains" if chains > 1 else "chain's halves"
-    evidence = (
-        f"The {compared} differed no more than chance would have them. The run moves "
-        f"slowly: {counted(chains * draws, 'draw')} of {_name(run, row)} were worth "
-        f"{ess[row]:,.0f} independent ones."
-    )
-    if ess[row] >= ESS_PER_CHAIN * chains:
-        (row,) = worst_rows(run.rhat, 1)
-        expected = chance_of(RHAT_LIMIT, ess[ess > 0], chains).sum()
-        title, link = "Chance, in a run that is a little too short", advice.CHANCE
-        evidence = (
-            f"This is what chance does. Every ESS is high enough, and at these ESSs a "
-            f"healthy run of {quantities(assessed)} has an R-hat above {RHAT_LIMIT} "
-            + (
-                f"in about {expected:,.0f} of them. This one had {len(names):,}."
-                if expected >= 1
-                else "now and then."
-            )
-        )
-    return Cause(
-        "too_short",
-        title,
-        names,
-        evidence,
-        _traces(run, row, "The chains cover the same range, and need more time in it."),
-        *remedies.longer_run(run.fit, draws_needed(run)),
-        link,
-    )
+    failing = np.isin(run.labels, list(case.slow))
+    familiar = failing & ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+    rows = dict.fromkeys(run.worst(-run.ess, familiar) + run.worst(-run.ess, failing))
+    row, names = next(iter(rows)), [run.labels[row] for row in rows]
+    if np.nanmin(run.ess) >= run.least_ess:
+        seen = [Fact("chance", count=int(run.assessed.sum()))]
+    else:
+        slow = Fact("slow", name=names[0], draws=chains * draws, ess=run.ess[row])
+        seen = [Fact("chains_agree" if chains > 1 else "halves_agree"), slow]
+    return Finding("too_short", seen, names, cure=cures.longer_run(run))

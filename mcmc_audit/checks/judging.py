@@ -1,141 +1,168 @@
 """From a fit to all that the audit decides about it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..fit import Fit
-from ..report.notes import take_notes, unchecked
-from ..report.wording import grouped
-from .causes import SPOILERS, SYMPTOMS, find_causes, separation
-from .length import draws_needed
-from .measuring import Measured, measure
-from .problems import GATHERED, MIXING, find_problems
-from .verdict import Cause, Problem, Verdict
+from ..model import Role
+from . import cures, imputations, limits
+from .causes import SPOILERS, SYMPTOMS, find_causes
+from .design import Fault, design_faults
+from .findings import MIXING, Fact, Finding, Findings, View
+from .measurements import Measurements, measure
+from .problems import find_problems, notes_on_quantities, notes_on_source, unchecked
 
-# Whatever quantities these problems name, the trouble is confined to them.
-LOCAL = MIXING | {"heavy_tail", "non_finite", "tree_depth"}
+# Until every chain is here, R-hat and ESS say little of how long the run should be.
+INCOMPLETE = {"one_chain", "chains_missing", "few_draws"}
+
+type Diagnosis = tuple[list[Finding], list[Finding], list[Fact]]
 
 
 @np.errstate(all="ignore")
-def judge(fit: Fit) -> Verdict:
-    run = measure(fit)
-    problems, causes = _by_imputation(run) if run.parts else _diagnosed(run)
+def judge(fit: Fit) -> Findings:
+    """Measure a fit, apply the limits, and look for the cause of any problem."""
+    parts = [measure(part) for part in fit.by_imputation()]
+    run = parts[0] if len(parts) == 1 else imputations.pooled(fit, parts)
+    faults = design_faults(run)
+    found = [_diagnosis(part, faults) for part in parts]
+    problems, causes, notes = found[0]
+    if run.parts:
+        problems = imputations.merged(parts, [each[0] for each in found])
+        causes = imputations.merged(parts, [each[1] for each in found])
+        notes = list({note.name: note for each in found for note in each[2]}.values())
+
+    named = {tuple(cause.parameters) for cause in causes}
+    held = [x.finding for x in faults if tuple(x.finding.parameters) not in named]
+    notes = [Fact("held_by_its_prior", fault=fault) for fault in held] + notes
+    notes += [*notes_on_quantities(run), *notes_on_source(run)]
     reached = None
-    if population := set(fit.record.population):
-        named = [each.parameters for each in problems if each.kind != "divergences"]
-        named += [cause.parameters for cause in causes]
-        reached = list(
-            dict.fromkeys(x for names in named for x in names if x in population)
+    if fit.model.known:
+        effects = set(run.named(run.effects))
+        local = [each for each in (*problems, *causes) if each.kind != "divergences"]
+        names = dict.fromkeys(x for each in local for x in each.parameters)
+        reached = [name for name in names if name in effects]
+    findings = Findings(run, problems, causes, notes, (), reached, unchecked(run))
+    return replace(findings, outlook=list(_outlook(findings)))
+
+
+def _diagnosis(run: Measurements, faults: Sequence[Fault]) -> Diagnosis:
+    problems, notes = find_problems(run)
+    causes = find_causes(run, problems, faults)
+    for number, whole in enumerate(run.fit.whole_runs, 1):
+        if whole.shape[1] > run.fit.shape[1]:
+            more, why = _alone(whole, number, run.least_ess // run.fit.shape[0])
+            if all(each.mild for each in problems) and not all(x.mild for x in more):
+                problems, causes = more, why
+            else:
+                kinds = {each.kind for each in problems}
+                problems += [each for each in more if each.kind not in kinds]
+    if causes and _may_be_different_analyses(run) and causes[0].kind == "modes":
+        causes[0] = replace(
+            causes[0], seen=[Fact("different_analyses"), *causes[0].seen]
         )
-    outlook = _outlook(run, problems, causes, reached)
-    notes = take_notes(run)
-    # The sampler often copes with separation, but the estimate still says little.
-    if not causes and run.fit.record.family and (cause := separation(run)):
-        notes.insert(0, f"Look for separation. {cause.evidence} {cause.remedy}")
-    return Verdict(run, problems, causes, outlook, reached, unchecked(run), notes)
+    problems = [_with_cure(run, each, problems, causes) for each in problems]
+    flat = [fault.finding for fault in faults if fault.flat]
+    for kind in dict.fromkeys(each.kind for each in flat):
+        names = [x for each in flat if each.kind == kind for x in each.parameters]
+        problems.insert(0, Finding(kind, [Fact(f"flat_{kind}", names=names)], names))
+    return problems, causes, notes
 
 
-def _diagnosed(run: Measured) -> tuple[list[Problem], list[Cause]]:
-    problems = find_problems(run)
-    causes = find_causes(run, {problem.kind for problem in problems})
-    if causes:
-        problems = [
-            _explained(problem, causes[0]) if problem.kind in SYMPTOMS else problem
-            for problem in problems
-        ]
-    return problems, causes
+def _alone(
+    fit: Fit, number: int, least_ess: int
+) -> tuple[list[Finding], list[Finding]]:
+    """Judge all of a run that is longer than the stretch that was compared.
 
-
-def _explained(problem: Problem, cause: Cause) -> Problem:
-    """Leave the remedy to the cause, and point to no rival of it."""
-    advice, seen = problem.advice._replace(remedy="", code=""), problem.seen
-    if problem.kind == "divergences":
-        advice = advice._replace(link=cause.link)
-        if not set(problem.parameters[:1]) <= set(cause.parameters):
-            seen = seen.partition(GATHERED)[0]
-    return replace(problem, seen=seen, advice=advice)
-
-
-def _by_imputation(run: Measured) -> tuple[list[Problem], list[Cause]]:
-    """Judge each imputation's chains, and give each kind of finding once."""
-    problems: dict[str, list[tuple[int, Problem]]] = {}
-    causes: dict[str, Cause] = {}
-    # The one that needs the longest run goes first, so that its length is given.
-    parts = sorted(enumerate(run.parts, 1), key=lambda part: -draws_needed(part[1]))
-    for number, part in parts:
-        found, named = _diagnosed(part)
-        for problem in found:
-            problems.setdefault(problem.kind, []).append((number, problem))
-        for cause in named:
-            evidence = f"Imputation {number}: {cause.evidence}"
-            causes.setdefault(
-                cause.kind,
-                replace(cause, evidence=evidence, code=_with_data(cause.code)),
+    It owes only its share of the ESS, and its two halves may differ by chance.
+    """
+    run = measure(fit)
+    run = replace(run, least_ess=least_ess, effects=np.zeros_like(run.effects))
+    problems = [x for x in find_problems(run)[0] if x.kind not in INCOMPLETE]
+    causes = [x for x in find_causes(run, problems, []) if x.kind == "short_warmup"]
+    which = Fact("whole_run", number=number, draws=fit.shape[1])
+    return (
+        [replace(each, seen=[which, *each.seen]) for each in problems],
+        [
+            replace(
+                each, seen=[which, *each.seen], view=View(each.parameters[0], run=run)
             )
-
-    merged = []
-    for each in problems.values():
-        number, worst = min(each, key=lambda pair: pair[1].marginal)
-        seen = f"Imputation {number}: {worst.seen}"
-        if others := sorted(other for other, _ in each if other != number):
-            seen += (
-                f" Other imputations with this problem: {', '.join(map(str, others))}."
-            )
-        names = list(
-            dict.fromkeys(x for _, problem in each for x in problem.parameters)
-        )
-        advice = worst.advice._replace(code=_with_data(worst.advice.code))
-        merged.append(replace(worst, seen=seen, parameters=names, advice=advice))
-    return merged, list(causes.values())
+            for each in causes
+        ],
+    )
 
 
-def _with_data(code: str) -> str:
-    """brms updates a fit of imputed data only if it is given them all again."""
-    if "newdata" in code:
-        return ""
-    return code.replace("update(fit, ", "update(fit, newdata = imputed, ")
+def _with_cure(
+    run: Measurements, problem: Finding, problems: list[Finding], causes: list[Finding]
+) -> Finding:
+    """Give a problem its own cure, unless a cause or a graver problem comes first."""
+    others = {x.kind for x in problems if x is not problem and not x.mild}
+    if problem.kind in MIXING:
+        waits = bool(causes or others - MIXING or _far_apart(run))
+        waits |= problem is not next(x for x in problems if x.kind in MIXING)
+    elif problem.kind == "divergences":
+        waits = bool(causes or others & SPOILERS)
+    elif problem.kind in ("heavy_tail", "tree_depth", "ebfmi"):
+        waits = bool(others & SYMPTOMS or (causes and problem.kind != "heavy_tail"))
+    else:
+        waits = problem.kind in SYMPTOMS and bool(causes)
+    return problem if waits else replace(problem, cure=cures.of_problem(run, problem))
 
 
-def _outlook(
-    run: Measured,
-    problems: list[Problem],
-    causes: list[Cause],
-    reached: list[str] | None,
-) -> list[str]:
-    kinds, said = {problem.kind for problem in problems}, []
-    if kinds == {"one_chain"}:
-        said.append(
-            "Judged on its two halves, this run passes every other check. A second run "
-            "is all that it lacks."
-        )
-    elif "one_chain" in kinds:
-        said.append(
-            "A second run is not all that this one lacks: judged on its two halves, it "
-            "has other problems."
-        )
-    if kinds & SYMPTOMS - {"warmup_left_in"} and not causes and not kinds & SPOILERS:
-        said.append(
-            "The cause is unclear: the evidence points to none that we can name."
-        )
-    if reached:
-        said.append(
-            "The trouble reaches the population-level effects, which are what you "
-            f"report: {grouped(reached)}."
-        )
-    elif (
-        reached is not None
-        and kinds
-        and kinds <= LOCAL
-        and not any(cause.kind in ("modes", "short_warmup") for cause in causes)
+def _far_apart(run: Measurements) -> bool:
+    return bool((run.rhat > limits.FAR_APART).any())
+
+
+def _may_be_different_analyses(run: Measurements) -> bool:
+    record = run.fit.record
+    one_job = record.chains_promised == run.fit.shape[0]
+    return record.pooled and not one_job and _far_apart(run)
+
+
+def _outlook(findings: Findings) -> Iterator[Fact]:
+    run, problems, causes = findings.run, findings.problems, findings.causes
+    kinds = {problem.kind for problem in problems}
+    if not causes and _may_be_different_analyses(run):
+        yield Fact("different_analyses")
+    if "one_chain" in kinds:
+        yield Fact("lacks_a_second_run" if len(kinds) == 1 else "lacks_more")
+    explained = SPOILERS | INCOMPLETE
+    symptoms = kinds & SYMPTOMS - {"warmup_left_in"}
+    if (
+        symptoms
+        and findings.verdict == "unusable"
+        and not (causes or kinds & explained)
     ):
-        said.append(
-            "The trouble does not reach the population-level effects: each of them "
-            "passes every check."
+        yield from _unclear(run, problems)
+    if findings.verdict == "usable":
+        names = findings.reached
+        yield Fact("usable_with_care", names=names) if names else Fact("usable")
+    elif findings.reached:
+        yield Fact("reached", names=findings.reached)
+    elif findings.reached is not None and kinds & SYMPTOMS:
+        yield Fact("may_reach")
+
+
+def _unclear(run: Measurements, problems: Sequence[Finding]) -> Iterator[Fact]:
+    """Give the best clue: the worst quantity that a summary shows, and its estimate."""
+    yield Fact("unclear")
+    shown = ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+    failing = (run.rhat > limits.RHAT_BORDERLINE) | (run.ess < run.least_ess)
+    gathered = next((x.parameters for x in problems if x.kind == "divergences"), ())
+    main = shown & ~run.has_role(Role.GROUP_LEVEL, Role.SMOOTH_BASIS, Role.OBSERVATION)
+    if rows := run.worst(run.rhat, main & failing) or run.worst(
+        run.rhat, shown & failing
+    ):
+        name, row = run.labels[rows[0]], rows[0]
+        low, median, high = (run.column(x)[row] for x in ("q5", "median", "q95"))
+        yield Fact(
+            "worst", name=name, rhat=run.rhat[row], median=median, low=low, high=high
         )
-    elif reached is not None and kinds & SYMPTOMS:
-        said.append(
-            "The population-level effects pass their own R-hat and ESS, but trouble of "
-            "this kind can bias any estimate, so it may reach them too."
-        )
-    return said
+    if gathered:
+        side = "high" if run.lean[run.labels.index(gathered[0])] > 0 else "low"
+        yield Fact(f"gathered_{side}", name=gathered[0])
+    has_a_cure = any(
+        x.fact("smaller_steps") or x.kind in MIXING and x.cure for x in problems
+    )
+    yield Fact("then_simplify" if has_a_cure else "simplify")

@@ -1,281 +1,303 @@
-"""The audit's limits, and the problems that come of applying them."""
+"""The problems that come of applying the limits, and the notes that fail no run."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..model import bookkeeping
-from ..report.advice import MEND_FIRST, advise
-from ..report.wording import chain_numbers, counted, grouped, quantities, rounded
-from .measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
-from .rounding import COARSE, COARSE_ENERGY, coarse_step
-from .settling import unsettled_draws
-from .tails import K_LIMIT
-from .verdict import Problem
+from mcmc_helpers.estimators.ess import MIN_DRAWS
 
-RHAT_MARGINAL, ESS_MARGINAL = 1.02, 80
-EBFMI_LIMIT, EBFMI_MARGINAL = 0.3, 0.27
-# The share of draws at the greatest depth that marks it as an unrecorded limit.
-PILED_UP = 0.2
-MIXING = {"rhat", "ess_bulk", "ess_tail"}
-GATHERED = " They gathered at"
+from ..model import Role
+from . import limits
+from .findings import MIXING, Fact, Finding
+from .length import chance_of, own_ess, unsettled_draws
+from .measurements import Measurements
+from .movement import coarse_step, middle
+from .tails import unsteady_end
+
+# A check yields a finding for a problem, and a bare fact for a note.
+type Results = Iterator[Finding | Fact]
 
 
-class Finding(NamedTuple):
-    kind: str
-    seen: str
-    parameters: Sequence[str] = ()
-    marginal: bool = False
-
-
-def find_problems(run: Measured) -> list[Problem]:
-    """List the problems in the order in which to mend them."""
+def find_problems(run: Measurements) -> tuple[list[Finding], list[Fact]]:
+    """List the problems, in the order in which to mend them, and the notes."""
     checks = (_chains, _rounding, _warmup, _stillness, _copies, _divergences)
-    checks_after = (_rhat, _ess, _tails, _energy, _tree_depth)
+    checks_after = (_rhat, _ess, _tails, _energy)
     found = [each for check in (*checks, *checks_after) for each in check(run)]
-    troubled = {name for f in found if f.kind in MIXING for name in f.parameters}
-    problems = []
-    for kind, seen, names, marginal in found:
-        advice = advise(kind, run.fit, marginal)
-        if kind == "heavy_tail" and (
-            not troubled.isdisjoint(names)
-            or any(f.kind in ("divergences", "stuck") for f in found)
-        ):
-            remedy = f"{MEND_FIRST} If this one stays, report the median and interval."
-            advice = advice._replace(remedy=remedy)
-        problems.append(Problem(kind, seen, advice, names, marginal))
-    return problems
+    mixes = not any(isinstance(x, Finding) and x.kind in MIXING for x in found)
+    found += _tree_depth(run, mixes)
+    problems = [each for each in found if isinstance(each, Finding)]
+    return problems, [each for each in found if isinstance(each, Fact)]
 
 
-def default_depth(run: Measured) -> int:
-    """Return the limit on tree depth that holds unless the user sets another."""
-    return 15 if run.fit.record.program == "rstanarm" else 10
-
-
-def tree_depths(run: Measured) -> np.ndarray | None:
-    """Return each draw's tree depth, from its number of steps if need be."""
-    statistics = run.fit.statistics
-    if "tree_depth" in statistics:
-        return statistics["tree_depth"]
-    # NUTS's longest paths have 2^d - 1 steps. Paths of a fixed length are no trees.
-    steps = statistics.get("n_steps")
-    if steps is None or not np.log2(steps.max() + 1).is_integer():
-        return None
-    return np.ceil(np.log2(steps + 1))
-
-
-def tuning_draws(run: Measured) -> int:
+def tuning_draws(run: Measurements) -> int:
     """Count the draws at the start during which the step size was still being tuned."""
     step, draws = run.fit.statistics.get("step_size"), run.fit.shape[1]
     if step is None:
         return 0
     changed = np.flatnonzero((abs(np.diff(step)) > 0).any(axis=0))
-    # Jitter changes the step size to the very end; joining two runs changes it once.
-    settles = len(changed) and changed[-1] < draws - 20 or run.fit.record.jitter == 0
-    return int(changed[-1]) + 1 if len(changed) >= 5 and settles else 0
+    if len(changed) < limits.TUNING_CHANGES:
+        return 0
+    settles = changed[-1] < draws - limits.TUNED_DRAWS or run.fit.record.jitter == 0
+    return int(changed[-1]) + 1 if settles else 0
 
 
-def _chains(run: Measured) -> Iterator[Finding]:
+def _chains(run: Measurements) -> Results:
     """Find what keeps the diagnostics from meaning anything."""
-    chains, draws = run.fit.shape
+    (chains, draws), record = run.fit.shape, run.fit.record
     if chains == 1:
-        yield Finding("one_chain", "There was only one chain.")
-    if (promised := run.fit.record.chains_promised or 0) > chains:
-        seen = (
-            f"The run had {promised:,} chains, but only {chains:,} of them came here."
-        )
-        yield Finding("chains_missing", seen)
-    if draws < ESS_PER_CHAIN:
-        had = counted(draws, "draw")
-        yield Finding(
-            "few_draws", f"Each chain had only {had}; {ESS_PER_CHAIN} are needed."
-        )
-    if names := run.named(~run.finite):
-        seen = f"Some draws of {quantities(len(names))} were infinite or missing (NaN)."
-        yield Finding("non_finite", seen, names)
-
-
-def _rounding(run: Measured) -> Iterator[Finding]:
-    names = run.named(run.coarse > 0)
-    said = [quantities(len(names))] if names else []
-    for key, name, limit in (
-        ("energy", "the energy", COARSE_ENERGY),
-        ("lp", "the log density", COARSE),
+        yield Finding("one_chain", [Fact("one_chain")])
+    promised, ids = record.chains_promised or 0, set(record.chain_ids)
+    if promised > chains:
+        seen = Fact("fewer_than_promised", promised=promised, chains=chains)
+        yield Finding("chains_missing", [seen])
+    elif (
+        len(ids) == chains > 1
+        and promised < chains
+        and max(ids) <= limits.LAST_CHAIN_ID
     ):
-        if key in run.fit.statistics and coarse_step(run.fit.statistics[key], limit):
-            said.append(name)
-    if said:
-        seen = (
-            f"For {' and '.join(said)}, the draws were rounded to steps that are large "
-            "beside their SD."
-        )
+        first = min(ids) if chains >= limits.DEFAULT_CHAINS else 1
+        if absent := sorted(set(range(first, max(ids))) - ids):
+            yield Finding("chains_missing", [Fact("ids_missing", ids=absent)])
+    if draws < limits.ESS_PER_CHAIN:
+        seen = Fact("few_draws", draws=draws, needed=limits.ESS_PER_CHAIN)
+        yield Finding("few_draws", [seen])
+    if names := run.named(~run.finite & ~run.has_role(Role.PRIOR)):
+        yield Finding("non_finite", [Fact("non_finite", count=len(names))], names)
+
+
+def _collapsed(run: Measurements) -> np.ndarray:
+    """Say which chains have a step size too small to move them."""
+    step = run.fit.statistics.get("step_size", np.ones((run.fit.shape[0], 1)))
+    return (middle(step) < limits.COLLAPSED_STEP) & ~(
+        np.nanmin(run.ess) >= run.least_ess
+    )
+
+
+def _rounding(run: Measurements) -> Results:
+    if _collapsed(run).any():  # any file's digits are coarse beside such steps
+        return
+    names, statistics = run.named(run.coarse), run.fit.statistics
+    seen = [Fact("rounded", count=len(names))] if names else []
+    for key, limit in (("energy", limits.COARSE_ENERGY), ("lp", limits.COARSE)):
+        if key in statistics and coarse_step(statistics[key], limit):
+            seen.append(Fact(f"rounded_{key}"))
+    if seen:
         yield Finding("rounding", seen, names)
 
 
-def _warmup(run: Measured) -> Iterator[Finding]:
+def _warmup(run: Measurements) -> Results:
     seen = []
     if tuning := tuning_draws(run):
-        seen.append(f"The step size was being tuned in the first {tuning:,} draws.")
+        seen.append(Fact("still_tuning", draws=tuning))
     begins = run.far_start.any(axis=1)
     if names := run.named(begins, run.inflation):
-        seen.append(
-            f"In {chain_numbers(run.far_start.any(axis=0))}, the draws of "
-            f"{quantities(len(names))} began far from all later ones, which made an SD "
-            f"{run.inflation[begins].max():,.1f} times as large."
-        )
+        chains, times = run.far_start.any(axis=0), run.inflation[begins].max()
+        seen.append(Fact("far_start", chains=chains, count=len(names), times=times))
     # The share that is dropped from a log is only a custom, so look closer there.
-    unmarked = run.fit.record.burn_in is not None and run.fit.shape[1] >= ESS_PER_CHAIN
-    if not seen and unmarked and run.density is not None:
+    unmarked = run.fit.record.burn_in is not None
+    enough = run.fit.shape[1] >= limits.ESS_PER_CHAIN
+    if not seen and unmarked and enough and run.density is not None:
         early = unsettled_draws(run.quantity(run.density))
         if early.any():
             names = [run.labels[run.density]]
-            which = chain_numbers(early > 0)
-            seen.append(
-                f"In {which}, the log density had not settled after the burn-in."
-            )
+            seen.append(Fact("density_unsettled", chains=early > 0))
     if seen:
-        yield Finding("warmup_left_in", " ".join(seen), names)
+        yield Finding("warmup_left_in", seen, names)
 
 
-def _stillness(run: Measured) -> Iterator[Finding]:
-    if run.constant[: len(run.table)].all() and run.fit.shape[1] > 1:
-        yield Finding("stuck", "Nothing moved in any chain.", run.fit.labels)
+def _stillness(run: Measurements) -> Results:
+    own, draws = slice(len(run.table)), run.fit.shape[1]
+    if (run.constant | run.has_role(Role.PRIOR))[own].all() and draws > 1:
+        yield Finding("stuck", [Fact("nothing_moved")], run.named(run.constant[own]))
         return
     seen = []
+    if (chains := _collapsed(run)).any():
+        step = middle(run.fit.statistics["step_size"]).min()
+        seen.append(Fact("step_collapsed", chains=chains, step=step))
     if count := int(run.stuck.any(axis=1).sum()):
-        which = chain_numbers(run.stuck.any(axis=0))
-        seen.append(
-            f"In {which}, the draws of {quantities(count)} never or hardly ever moved."
-        )
+        seen.append(Fact("never_moved", chains=run.stuck.any(axis=0), count=count))
     if count := int(run.frozen.any(axis=1).sum()):
-        seen.append(
-            f"In {chain_numbers(run.frozen.any(axis=0))}, the values of "
-            f"{quantities(count)} stood still, or nearly, for up to "
-            f"{run.frozen.max():,.0f} draws on end."
-        )
+        chains, longest = run.frozen.any(axis=0), int(run.frozen.max())
+        seen.append(Fact("stood_still", chains=chains, count=count, draws=longest))
     if seen:
-        still = (run.stuck * run.fit.shape[1] + run.frozen).sum(axis=1)
-        yield Finding("stuck", " ".join(seen), run.named(still > 0, still))
+        still = (run.stuck * draws + run.frozen).sum(axis=1)
+        yield Finding("stuck", seen, run.named(still > 0, still))
 
 
-def _copies(run: Measured) -> Iterator[Finding]:
-    seen = []
-    for echo, what in (
-        (run.follows, "repeated or closely followed another chain's"),
-        (run.replays, "replayed an earlier stretch"),
-    ):
-        if count := int(echo.any(axis=1).sum()):
-            which = chain_numbers(echo.any(axis=0))
-            seen.append(f"In {which}, the draws of {quantities(count)} {what}.")
+def _copies(run: Measurements) -> Results:
+    seen = [
+        Fact(name, chains=echo.any(axis=0), count=int(echo.any(axis=1).sum()))
+        for name, echo in (("follows", run.follows), ("replays", run.replays))
+        if echo.any()
+    ]
     record = run.fit.record
     if record.seeds and record.chain_ids:
         streams = list(zip(record.seeds, record.chain_ids, strict=True))
         if len(set(streams)) < len(streams):
             shared = np.array([streams.count(each) > 1 for each in streams])
-            seen.append(
-                f"The seed and the id were the same in {chain_numbers(shared)}."
-            )
+            seen.append(Fact("same_seed", chains=shared))
     if seen:
         names = run.named((run.follows | run.replays).any(axis=1))
-        yield Finding("copies", " ".join(seen), names)
+        yield Finding("copies", seen, names)
 
 
-def _divergences(run: Measured) -> Iterator[Finding]:
+def _divergences(run: Measurements) -> Results:
     if run.divergent is None:
         if run.fit.can_diverge:
-            seen = "The sampler's record of divergences was missing or incomplete."
-            yield Finding("divergences_missing", seen)
+            yield Finding("divergences_missing", [Fact("no_record")])
     elif count := int(run.divergent.sum()):
-        # Name a quantity only if its divergent draws are well off centre: by more than
-        # half an SD, and by more than four standard errors.
-        lean = run.lean[: len(run.table)] * ~bookkeeping(run.fit)
-        names = run.named(abs(lean) > max(0.5, 4 / np.sqrt(count)), abs(lean))
-        seen = (
-            f"Of {run.divergent.size:,} transitions, {count:,} "
-            f"{'was' if count == 1 else 'were'} divergent, in "
-            f"{chain_numbers(run.divergent.any(axis=1))}."
-        )
-        if names:
-            side = "high" if lean[abs(lean).argmax()] > 0 else "low"
-            seen += f"{GATHERED} {side} values of {grouped(names[:1])}."
-        yield Finding("divergences", seen, names)
+        lean = abs(run.lean) * ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+        limit = max(limits.LEANING, limits.GATHERED_ANYWHERE / np.sqrt(count))
+        chains = run.divergent.any(axis=1)
+        seen = Fact("diverged", count=count, of=run.divergent.size, chains=chains)
+        yield Finding("divergences", [seen], run.named(lean > limit, lean))
 
 
-def _rhat(run: Measured) -> Iterator[Finding]:
-    if names := run.named(run.rhat > RHAT_LIMIT, run.rhat):
-        worst = np.nanmax(run.rhat)
-        seen = (
-            f"R-hat was above {RHAT_LIMIT} for {_share(names, run)}; the largest was "
-            f"{rounded(worst, 3, RHAT_LIMIT)}."
-        )
-        yield Finding("rhat", seen, names, bool(worst < RHAT_MARGINAL))
+def _rhat(run: Measurements) -> Results:
+    above = run.rhat > limits.RHAT_LIMIT
+    if not above.any():
+        return
+    by_chance, largest = _by_chance(run, above), np.nanmax(run.rhat)
+    counts = {"count": int(above.sum()), "of": int(run.assessed.sum())}
+    if not (beyond := above & ~by_chance).any():
+        yield Fact("rhat_by_chance", **counts, worst=largest)
+        return
+    seen = [Fact("rhat", **counts, worst=largest)]
+    if by_chance.any():
+        seen.append(Fact("some_by_chance", count=int(by_chance.sum())))
+    marginal = bool(run.rhat[beyond].max() < limits.RHAT_BORDERLINE)
+    yield Finding("rhat", seen, run.named(beyond, run.rhat), marginal)
 
 
-def _ess(run: Measured) -> Iterator[Finding]:
-    chains = run.fit.shape[0]
-    limit = ESS_PER_CHAIN * chains
-    for kind, name in (("ess_bulk", "Bulk"), ("ess_tail", "Tail")):
-        ess = getattr(run, kind)
+def _by_chance(run: Measurements, above: np.ndarray) -> np.ndarray:
+    """Say which of these R-hats, outside the effects, a healthy run could give.
+
+    A chain that is off lowers the pooled ESS, so the chains' own ESS is the measure.
+    """
+    by_chance = np.zeros_like(above)
+    diverged = run.divergent is not None and run.divergent.any()
+    if diverged or not np.nanmin(run.ess) >= limits.ESS_BORDERLINE * run.least_ess:
+        return by_chance
+    allowance = limits.RHAT_FALSE_ALARMS / run.assessed.sum()
+    for row in np.flatnonzero(above & ~run.effects):
+        ess = max(np.nansum(own_ess(run.quantity(row))), run.least_ess)
+        by_chance[row] = chance_of(run.rhat[row], ess, *run.fit.shape) > allowance
+    return by_chance
+
+
+def _ess(run: Measurements) -> Results:
+    limit, of = run.least_ess, int(run.assessed.sum())
+    for kind, ess in (("ess_bulk", run.ess_bulk), ("ess_tail", run.ess_tail)):
         if names := run.named(ess < limit, -ess):
             worst = np.nanmin(ess)
-            seen = (
-                f"{name} ESS was below {limit:,} for {_share(names, run)}; the "
-                f"smallest was {rounded(worst, 0, limit)}."
-            )
-            yield Finding(kind, seen, names, bool(worst >= ESS_MARGINAL * chains))
+            seen = Fact(kind, limit=limit, count=len(names), of=of, worst=worst)
+            marginal = bool(worst >= limits.ESS_BORDERLINE * limit)
+            yield Finding(kind, [seen], names, marginal)
 
 
-def _tails(run: Measured) -> Iterator[Finding]:
+def _tails(run: Measurements) -> Results:
     settled = ~run.far_start.any(axis=1)
     heavy, stray = run.no_mean & settled, (run.inflation > 0) & settled & ~run.no_mean
     seen = []
     if heavy.any():
-        seen.append(
-            f"Pareto k was clearly above {K_LIMIT} for {quantities(int(heavy.sum()))}; "
-            f"the largest was {run.pareto_k[heavy].max():.2f}."
-        )
+        worst = run.pareto_k[heavy].max()
+        seen.append(Fact("pareto_k", count=int(heavy.sum()), worst=worst))
     if stray.any():
-        seen.append(
-            f"In {quantities(int(stray.sum()))}, a few draws far from all the rest "
-            f"made an SD {run.inflation[stray].max():,.1f} times as large."
-        )
+        times = run.inflation[stray].max()
+        seen.append(Fact("strays", count=int(stray.sum()), times=times))
     if seen:
-        names = run.named(heavy, run.pareto_k) + run.named(stray, run.inflation)
-        yield Finding("heavy_tail", " ".join(seen), names)
+        rows = run.worst(run.pareto_k, heavy) + run.worst(run.inflation, stray)
+        names = [run.labels[row] for row in rows]
+        yield Finding("heavy_tail", seen + _unsteady_ends(run, rows), names)
+    doubtful = run.heavy & ~run.no_mean & (run.inflation == 0)
+    if names := run.named(doubtful, run.pareto_k):
+        yield Fact("pareto_k_doubtful", names=names)
 
 
-def _energy(run: Measured) -> Iterator[Finding]:
+def _unsteady_ends(run: Measurements, rows: list[int]) -> list[Fact]:
+    """Name the quantities whose interval cannot stand in for their mean and SD."""
+    ends = {row: end for row in rows if (end := unsteady_end(run.quantity(row)))}
+    if not ends:
+        return []
+    row, end = next(iter(ends.items()))
+    names, by_chain = [run.labels[row] for row in ends], middle(run.quantity(row), end)
+    low, high = by_chain.min(), by_chain.max()
+    return [
+        Fact("unsteady_end", names=names, name=names[0], end=end, low=low, high=high)
+    ]
+
+
+def _energy(run: Measurements) -> Results:
     if (values := run.ebfmi) is None:
         return
     if np.isnan(values).any():
-        which = chain_numbers(np.isnan(values))
-        seen = f"E-BFMI was undefined in {which}: the energy was constant or missing."
-        yield Finding("ebfmi", seen)
-    elif values.min() < EBFMI_LIMIT:
-        seen = (
-            f"E-BFMI was below {EBFMI_LIMIT} in {chain_numbers(values < EBFMI_LIMIT)}; "
-            f"the smallest was {rounded(values.min(), 2, EBFMI_LIMIT)}."
-        )
-        yield Finding("ebfmi", seen, marginal=bool(values.min() >= EBFMI_MARGINAL))
+        yield Finding("ebfmi", [Fact("ebfmi_undefined", chains=np.isnan(values))])
+    elif (worst := values.min()) < limits.EBFMI_LIMIT:
+        seen = Fact("ebfmi", chains=values < limits.EBFMI_LIMIT, worst=worst)
+        yield Finding("ebfmi", [seen], marginal=bool(worst >= limits.EBFMI_BORDERLINE))
 
 
-def _tree_depth(run: Measured) -> Iterator[Finding]:
-    total = f"Of {np.prod(run.fit.shape):,} transitions"
-    if count := run.depth_hits:
-        yield Finding("tree_depth", f"{total}, {count:,} hit the maximum tree depth.")
-    elif count is None and (depth := tree_depths(run)) is not None:
-        deepest, default = np.fmax.reduce(depth.ravel()), default_depth(run)
-        there = depth == deepest
-        seen = f"{total}, {there.sum():,} reached a tree depth of {deepest:.0f}"
-        if deepest == default:
-            seen += ", which is the maximum unless it was raised"
-        elif deepest >= 10 and there.mean() >= PILED_UP:
-            seen += " and none went deeper, so that looks like the maximum"
+def _tree_depth(run: Measurements, mixes: bool) -> Results:
+    of, count = int(np.prod(run.fit.shape)), run.depth_hits
+    seen = Fact("depth_hits", count=count, of=of)
+    if count is None and run.depths is not None:
+        deepest, default = np.nanmax(run.depths), run.fit.program.default_depth
+        there = int((run.depths == deepest).sum())
+        if deepest == default or (deepest > default and there >= limits.PILED_UP * of):
+            count = there
+            seen = Fact("depth_piled_up", count=count, of=of, depth=int(deepest))
         else:
-            return
-        yield Finding("tree_depth", f"{seen}; the limit was not recorded.")
+            yield Fact("depth_unrecorded", depth=deepest, default=default)
+    if count and mixes and count < limits.FEW_DEPTH_HITS * of:
+        yield Fact("few_depth_hits", count=count, of=of)
+    elif count:
+        yield Finding("tree_depth", [seen])
 
 
-def _share(names: list[str], run: Measured) -> str:
-    return f"{len(names):,} of {quantities(int((run.finite & ~run.constant).sum()))}"
+def unchecked(run: Measurements) -> list[str]:
+    """List the sampler's diagnostics that it may have had, but that are not here."""
+    if run.fit.program.hamiltonian is False:
+        return []
+    there = {
+        "divergences": run.divergent is not None,
+        "tree depth": run.depth_hits is not None or run.depths is not None,
+        "E-BFMI": run.ebfmi is not None,
+    }
+    return [name for name in there if not there[name]]
+
+
+def notes_on_quantities(run: Measurements) -> Iterator[Fact]:
+    """Say which quantities were not assessed, or not in the usual way."""
+    record = run.fit.record
+    if names := run.named(run.constant):
+        yield Fact("constant", names=names)
+    for column, judged in (("rhat", run.rhat), ("ess_tail", run.ess_tail)):
+        filled_in = np.isnan(run.column(column)) & ~np.isnan(judged[: len(run.table)])
+        if names := run.named(filled_in):
+            yield Fact(f"ties_in_{column}", names=names)
+    undefined = run.assessed & np.isnan(run.ess_bulk)
+    if run.fit.shape[1] >= MIN_DRAWS and (names := run.named(undefined)):
+        yield Fact("middle_draw_only", names=names)
+    if record.skipped:
+        yield Fact("skipped", names=record.skipped)
+    if record.order_assumed:
+        yield Fact("order_assumed", names=record.order_assumed)
+
+
+def notes_on_source(run: Measurements) -> Iterator[Fact]:
+    """Say what the way in which the run was made or saved leaves unchecked."""
+    record, (chains, draws) = run.fit.record, run.fit.shape
+    if record.prior_only:
+        yield Fact("prior_only")
+    if run.fit.can_diverge and (record.thin or 1) != 1:
+        yield Fact("thinned")
+    if record.burn_in:
+        yield Fact("burn_in", share=record.burn_in)
+    if run.fit.program.trees:
+        yield Fact("trees_unchecked")
+    if len(lengths := set(record.lengths)) > 1:
+        yield Fact("uneven", shortest=min(lengths), longest=max(lengths), draws=draws)
+    if record.unfinished:
+        yield Fact("unfinished")
+    if run.parts:
+        yield Fact("imputations", count=len(run.parts), chains=chains // len(run.parts))

@@ -1,18 +1,17 @@
 """Do a few draws decide the mean? Ranks hide that, so look at the draws themselves."""
 
+from statistics import NormalDist
+
 import numpy as np
 
 from mcmc_helpers._checks import Array
 from mcmc_helpers.estimators._blocks import Block
-from mcmc_helpers.estimators._distributions import normal_quantile
+from mcmc_helpers.estimators.mcse import mcse_quantile
 from mcmc_helpers.estimators.pareto import tail_shapes
 
-K_LIMIT, K_CLEARLY = 0.7, 0.75
-# The heaviest tails that must pass. brms's default priors, Student's t with three
-# degrees of freedom, have a k of a third.
-K_HEALTHY = 0.35
-# A normal variable's 1% distance from its median is this many times its 10% distance.
-NORMAL_GROWTH = 1.6
+from . import limits
+from .limits import K_CLEARLY, K_HEALTHY
+from .movement import middle
 
 
 def long_tail_shape(block: Block) -> Array:
@@ -21,13 +20,16 @@ def long_tail_shape(block: Block) -> Array:
     The estimate is slow, and ties or a bound can make it large in a short tail.
     """
     k = np.full(len(block.x), np.nan)
-    inner = min(20, block.sorted.shape[1] // 20)
+    inner = min(limits.TAIL_DRAWS, block.sorted.shape[1] // limits.TAIL_DRAWS)
     ends = block.sorted[:, [0, -1, inner, -1 - inner]]
     distance = abs(ends - block.quantile(0.5)[:, None])
-    long = (distance[:, :2] > 3 * distance[:, 2:]) & (distance[:, 2:] > 0)
-    long &= np.count_nonzero(np.diff(block.sorted), axis=1, keepdims=True) >= 50
+    long = (distance[:, :2] > limits.LONG_TAIL * distance[:, 2:]) & (
+        distance[:, 2:] > 0
+    )
+    values = np.count_nonzero(np.diff(block.sorted), axis=1, keepdims=True)
+    long &= values >= limits.MANY_VALUES
     if (rows := long.any(axis=1)).any():
-        shapes = tail_shapes(Block(block.x[rows]))
+        shapes = tail_shapes(block.x[rows])
         shapes[~long[rows] | np.isinf(shapes)] = np.nan
         k[rows] = np.fmax(*shapes.T)
     return k
@@ -37,9 +39,7 @@ def k_limit(ess_tail: Array, chance: float) -> Array:
     """Return the k that is clearly above 0.7, given its error in a healthy tail."""
     # The estimate rests on 3 sqrt(ESS) independent draws.
     error = (1 + K_HEALTHY) / np.sqrt(3 * np.sqrt(ess_tail))
-    return np.maximum(
-        K_CLEARLY, K_HEALTHY - normal_quantile(np.array([chance])) * error
-    )
+    return np.maximum(K_CLEARLY, K_HEALTHY - NormalDist().inv_cdf(chance) * error)
 
 
 def strays(block: Block, chance: float) -> tuple[Array, np.ndarray]:
@@ -56,27 +56,38 @@ def strays(block: Block, chance: float) -> tuple[Array, np.ndarray]:
     """
     quantities, chains, draws = block.x.shape
     inflation, begins = np.zeros(quantities), np.zeros((quantities, chains), dtype=bool)
-    median = block.quantile(0.5)[:, None]
-    wide = np.maximum(block.quantile(0.95) - median.T, median.T - block.quantile(0.05))[
-        0
-    ]
+    low, centre, high = map(block.quantile, (0.05, 0.5, 0.95))
+    median, wide = centre[:, None], np.maximum(high - centre, centre - low)
     first = abs(block.x[..., 0] - median)
     farthest = abs(block.sorted[:, [0, -1]] - median).max(axis=1)
-    rows = np.flatnonzero((first.max(axis=1) > 2 * wide) | (farthest > 8 * wide))
-    if chains * draws < 400 or not len(rows):
+    odd_start = first.max(axis=1) > limits.ODD_START * wide
+    rows = np.flatnonzero(odd_start | (farthest > limits.ODD_DRAW * wide))
+    if chains * draws < limits.LEAST_ESS or not len(rows):
         return inflation, begins
 
     x = block.x[rows] - median[rows, None]
     late = np.sort(abs(x[..., draws // 2 :]).reshape(len(rows), -1))
     tenth, hundredth = (late[:, -1 - late.shape[1] // n] for n in (10, 100))
-    growth = np.maximum(hundredth / tenth, NORMAL_GROWTH)  # for a tenth of the chance
+    # How much farther out lies a draw with a tenth of the chance.
+    growth = np.maximum(hundredth / tenth, limits.NORMAL_GROWTH)
 
     def limit(among: int) -> Array:
         return hundredth * growth ** np.log10(0.01 * among / chance)
 
     bound = hundredth[:, None, None]
     ratio = block.sd[rows] / x.clip(-bound, bound).std(axis=(1, 2))
-    begins[rows] = (first[rows] > limit(chains)[:, None]) & (ratio > 1.1)[:, None]
+    inflated = ratio > limits.INFLATED
+    begins[rows] = (first[rows] > limit(chains)[:, None]) & inflated[:, None]
     found = begins[rows].any(axis=1) | (farthest[rows] > limit(chains * draws))
-    inflation[rows] = np.where(found & (ratio > 1.1), ratio, 0)
+    inflation[rows] = np.where(found & inflated, ratio, 0)
     return inflation, begins
+
+
+def unsteady_end(x: Array) -> float | None:
+    """Say which end of the 95% interval another run would move far, if either."""
+    errors = {
+        end: mcse_quantile(x, end) / abs(middle(x.ravel(), end) - middle(x.ravel()))
+        for end in (0.025, 0.975)
+    }
+    end = max(errors, key=errors.__getitem__)
+    return end if errors[end] > limits.UNSTEADY_END else None

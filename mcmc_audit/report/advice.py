@@ -1,8 +1,50 @@
-"""What each kind of problem means, what to try, and where the book explains it."""
+"""What the audit says: a sentence for each fact, and a title and a link for each kind.
 
-from ..checks.verdict import Advice, Link
-from ..fit import Fit
-from . import dialects
+The sentences are templates, whose format specifications `explanation` defines.
+"""
+
+import re
+from typing import NamedTuple
+
+from ..checks.limits import EBFMI_LIMIT, K_LIMIT, RHAT_LIMIT
+
+
+class Link(NamedTuple):
+    """A section of the book, by its chapter's file name and its heading.
+
+    Examples
+    --------
+    >>> link = Link("07-rhat", "Why 1.01?")
+    >>> link.number, link.address
+    (7, 'book/07-rhat.html#why-1-01')
+    """
+
+    chapter: str
+    section: str
+
+    @property
+    def number(self) -> int:
+        return int(self.chapter[:2])
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(re.findall("[a-z0-9]+", self.section.lower()))
+
+    @property
+    def address(self) -> str:
+        """Its address, from the site's root."""
+        return f"book/{self.chapter}.html#{self.anchor}"
+
+
+class Advice(NamedTuple):
+    """What a kind of problem is called, what it means, and what to do about it."""
+
+    title: str
+    meaning: str
+    link: Link
+    remedy: str = ""
+    code: str = ""
+
 
 SEVERAL_CHAINS = Link("04-burn-in", "Start several chains")
 BURN_IN = Link("04-burn-in", "How much to drop")
@@ -11,228 +53,442 @@ CHANCE = Link("07-rhat", "One 1.01 among 150 parameters")
 COPIES = Link("07-rhat", "Chains that are copies")
 ESS = Link("09-effective-sample-size", "Bulk and tail")
 LENGTH = Link("09-effective-sample-size", "How long to run")
-HEAVY_TAILS = Link("09-effective-sample-size", "When the error bar can be trusted")
+HEAVY_TAILS = Link("09-effective-sample-size", "Heavy tails")
 SHORT_WARMUP = Link("11-warmup", "A warmup that is too short")
 FUNNEL = Link("12-failures", "Similar speakers: the funnel")
 BRMS_FUNNEL = Link("12-failures", "The funnel in brms")
 RIDGE = Link("12-failures", "An uncentred predictor: the ridge")
 DEPTH = Link("12-failures", "Maximum tree depth")
 MODES = Link("12-failures", "Two vowels: label switching")
-SEPARATION = Link("12-failures", "A rule without exceptions: separation")
 STUCK = Link("12-failures", "A chain that stands still")
 SAVING = Link("14-your-own-fit", "Save the draws")
 CHECKS = Link("14-your-own-fit", "What the audit checks")
+EBFMI = Link("14-your-own-fit", "One more diagnostic: E-BFMI")
 ONE_RUN = Link("17-language-trees", "Why one run is not enough")
 TREE_BURN_IN = Link("17-language-trees", "Is ten per cent enough?")
-EBFMI = Link("14-your-own-fit", "One more diagnostic: E-BFMI")
+SEPARATION = Link("18-ratings-and-accuracy", "A ceiling in one condition")
+EMPTY_CELL = Link("18-ratings-and-accuracy", "An empty cell")
+FREE_SCALE = Link("18-ratings-and-accuracy", "A scale that is not identified")
 
-SAVE_RDS = 'saveRDS(fit, "fit.rds")'
-MEND_FIRST = "Mend any problem above first."
-
-ADVICE = {
+PROBLEMS = {
     "one_chain": Advice(
         "Only one chain",
         "A chain that is trapped in one region can look perfect, and only other "
         "chains can show it up. The draws may be fine, but that could not be checked.",
-        "Run four chains from different starts, and audit them together.",
         SEVERAL_CHAINS,
     ),
     "chains_missing": Advice(
-        "Chains are missing",
+        "Missing chains",
         "The chain that is left out is often the one that went wrong.",
-        "Give the files of all the chains. If one crashed, find out why.",
         SEVERAL_CHAINS,
     ),
     "few_draws": Advice(
         "Too few draws",
         "The diagnostics are estimates too, and from so few draws they are unreliable "
-        "or undefined. This says nothing against the model.",
-        "Keep about 1,000 draws in each chain.",
+        "or undefined.",
         LENGTH,
     ),
     "non_finite": Advice(
         "Draws that are not finite numbers",
         "These quantities have no diagnostics, and their summaries cannot be trusted. "
         "The cause is often a derived quantity, and not the sampler.",
-        "Look for an overflow, a division by zero, the log of a negative number or a "
-        "value that is never set.",
         CHECKS,
     ),
     "rounding": Advice(
         "Draws rounded too coarsely",
-        "Rounding adds noise that looks like good mixing, so it can hide a fault. The "
-        "run itself may be fine.",
-        "Save the draws again with all their digits.",
+        "Rounding adds noise that looks like good mixing, so it can hide a fault.",
         SAVING,
     ),
     "warmup_left_in": Advice(
         "Warmup among the draws",
         "These draws are not from the posterior. They can spoil a mean or an SD while "
         "R-hat and ESS, which use ranks, look good.",
-        "Leave the warmup out, and audit the rest.",
         BURN_IN,
     ),
     "stuck": Advice(
         "Stuck chains",
-        "A chain that stands still is not exploring the posterior, however good its "
-        "other diagnostics look. Its value is not a precise estimate.",
-        "Check the starting values, the step size and the scales of predictors and "
-        "priors, then run again. Do not just drop the chain.",
+        "A chain that stands still is not exploring the posterior. Its value is not a "
+        "precise estimate.",
         STUCK,
     ),
     "copies": Advice(
         "Chains that are not independent",
         "Copies always agree, so R-hat checks nothing and the ESS counts the same "
         "draws more than once. The draws themselves may be fine.",
-        "Give each chain its own seed or chain id, and a new one when it is resumed. "
-        "Include each chain once.",
         COPIES,
     ),
     "divergences_missing": Advice(
-        "Divergences could not be checked",
+        "No record of divergences",
         "Divergences can reveal a bias that R-hat and ESS miss. There may have been "
         "none, but these draws do not say.",
-        "Give the whole fit, with its sample_stats group.",
         SAVING,
     ),
     "divergences": Advice(
         "Divergent transitions",
-        "The sampler met a region too sharply curved for its step size, and may have "
-        "visited it too seldom. Estimates can then be biased even if R-hat and ESS "
-        "look good. It does not mean that the model is a bad account of the data.",
-        "Running longer, or deleting the divergent draws, does not help.",
+        "The sampler met a region too sharply curved for its steps, so estimates can "
+        "be biased even if R-hat and ESS look good. Running longer, or deleting the "
+        "divergent draws, does not help.",
         FUNNEL,
     ),
     "rhat": Advice(
         "High R-hat",
         "The chains, or the halves of a chain, do not yet agree, so the estimates "
-        "depend on which draws you happened to get. R-hat does not say which chain is "
-        "right, or that the model is wrong.",
-        "Look at the trace plots. If the chains overlap but wander slowly, run "
-        "longer. If they stay apart, look for several modes, or for parameters that "
-        "the data cannot tell apart.",
+        "depend on which draws you happened to get.",
         RHAT,
     ),
     "ess_bulk": Advice(
         "Low bulk ESS",
-        "Means and medians carry much Monte Carlo error, and R-hat itself is "
-        "unreliable. This is about the draws: it does not mean that you have too "
-        "little data.",
-        f"{MEND_FIRST} Then run longer. Thinning does not help.",
+        "Means and medians carry much Monte Carlo error. This is about the draws: it "
+        "does not mean that you have too little data.",
         ESS,
     ),
     "ess_tail": Advice(
         "Low tail ESS",
         "The ends of credible intervals carry much Monte Carlo error. Means and "
         "medians may still be precise.",
-        f"{MEND_FIRST} Then run longer.",
         ESS,
     ),
     "heavy_tail": Advice(
-        "A few draws decide the mean",
+        "A few draws that decide the mean",
         "The mean, the SD and their MCSEs are unreliable, and may not even exist, as "
         "for a ratio whose denominator can be near zero.",
-        "The chains mix well, so there is no need to refit. Report the median and the "
-        "interval, which such draws hardly move.",
         HEAVY_TAILS,
     ),
     "ebfmi": Advice(
         "Low E-BFMI",
         "The sampler moves slowly between the posterior's peak and its outskirts, and "
-        "may not have seen all of the tails. It does not say which parameter is at "
-        "fault.",
-        "Look for a funnel or for very heavy tails, and use more realistic priors.",
+        "may not have seen all of the tails.",
         EBFMI,
     ),
     "tree_depth": Advice(
-        "Maximum tree depth reached",
+        "Hits of the maximum tree depth",
         "The sampler cut its paths short to save time. That makes it inefficient; "
         "unlike a divergence, it is no sign of bias.",
-        "If R-hat and ESS are fine you can use the draws. To speed the sampler up, "
-        "scale the predictors, and centre those in interactions, before you raise the "
-        "limit.",
         DEPTH,
     ),
+    "separation": Advice(
+        "A coefficient without a bound",
+        "Its estimate is arbitrary, however well the chains mix.",
+        SEPARATION,
+    ),
+    "unidentified": Advice(
+        "A coefficient that cannot be estimated",
+        "Its estimate is arbitrary, however well the chains mix.",
+        EMPTY_CELL,
+    ),
 }
-MARGINAL_RHAT = Advice(
-    "High R-hat",
-    "The limit is only just passed. R-hat has Monte Carlo error of its own, so a "
-    "healthy run can do this by chance, the more often the more quantities it has.",
-    f"{MEND_FIRST} Then run a few times as long: a value that is due to chance falls "
-    "towards 1, and real disagreement does not.",
-    CHANCE,
-)
-SWAPPED_AXES = (
-    "The axes may be swapped. They must be (chain, draw, ...), and emcee's are (step, "
-    "walker, ...): pass x.swapaxes(0, 1)."
-)
+CAUSES = {
+    "too_short": ("The run is too short", LENGTH),
+    "short_warmup": ("The warmup was too short", BURN_IN),
+    "funnel": ("A funnel: an SD that the data leave open", FUNNEL),
+    "separation": ("Separation: an outcome without exceptions", SEPARATION),
+    "unidentified": ("A term that the data cannot estimate", EMPTY_CELL),
+    "unscaled": ("A predictor on a huge or tiny scale", RIDGE),
+    "ridge": ("A ridge: two coefficients that the data hardly tell apart", RIDGE),
+    "modes": ("The chains found different modes", MODES),
+}
+# A finding with one of these facts has a title or a link of its own.
+TITLES = {
+    "chance": "Chance, in a run that is a little too short",
+    "more_burn_in": "The burn-in was too short",
+    "free_scale": "The latent scale is not identified",
+    "one_row_a_level": "A group-level term repeats the residual",
+}
+LINKS = {
+    "chance": CHANCE,
+    "untuned": SHORT_WARMUP,
+    "free_scale": FREE_SCALE,
+    "second_log": ONE_RUN,
+    "compare_trees": ONE_RUN,
+}
+# Where the book treats a topic again for phylogenies, and for models from a formula.
+FOR_TREES, FOR_FORMULAS = {BURN_IN: TREE_BURN_IN}, {FUNNEL: BRMS_FUNNEL}
 
+CAPTIONS = {
+    "too_short": "The chains cover the same range, and need more time in it.",
+    "short_warmup": "The kept draws, in order.",
+    "funnel": "The marked draws, if any, were divergent.",
+    "separation": "The data bound this coefficient on one side only.",
+    "unidentified": "The data do not hold this parameter in place.",
+    "unscaled": "The coefficient of that predictor.",
+    "ridge": "The draws lie along a narrow ridge.",
+    "modes": "Each chain stays in a mode of its own.",
+}
 
-def advise(kind: str, fit: Fit, marginal: bool = False) -> Advice:
-    """Return the advice on a kind of problem, for the program that made the fit."""
-    advice = MARGINAL_RHAT if marginal and kind == "rhat" else ADVICE[kind]
-    if marginal:
-        advice = advice._replace(title=f"{advice.title} (marginal)")
-    program, (chains, draws) = fit.record.program, fit.shape
-    in_r = program in ("brms", "rstanarm", "rstan")
-    remedy, code = advice.remedy, ""
-    match kind:
-        case "one_chain" if program in dialects.TREE_PROGRAMS:
-            remedy = "Run the analysis again with another seed, and give both logs."
-            advice = advice._replace(link=ONE_RUN)
-        case "warmup_left_in" if program in dialects.TREE_PROGRAMS:
-            advice = advice._replace(title="More burn-in is needed", link=TREE_BURN_IN)
-        case "one_chain" if program == "MCMCglmm":
-            remedy = "Fit the model again with another seed, and save the two together."
-            code = 'saveRDS(list(fit1, fit2), "fit.rds")'
-        case "stuck" if program == "MCMCglmm":
-            remedy = (
-                "If this is a variance that sticks near zero, give it a "
-                "parameter-expanded prior (alpha.mu and alpha.V), and run again."
-            )
-        case "stuck" if program in dialects.TREE_PROGRAMS:
-            remedy = (
-                "Check the starting values, and how often the proposals for these "
-                "quantities are tried and accepted, then run again."
-            )
-        case "one_chain" if in_r:
-            code = dialects.call(fit, "chains = 4")
-        case "few_draws" | "copies" if program is None and may_be_swapped(
-            chains, draws
-        ):
-            remedy = (
-                f"{SWAPPED_AXES} If they are right: {remedy[0].lower()}{remedy[1:]}"
-            )
-        case "rounding" | "divergences_missing" if in_r:
-            remedy = "Save the fit itself, and audit that file: a table loses too much."
-            code = SAVE_RDS
-        case "rounding" if program in ("CmdStan", "cmdstanr", "CmdStanPy"):
-            remedy, code = (
-                "Run it again with more digits.",
-                dialects.call(fit, "sig_figs = 18"),
-            )
-        case "divergences_missing" if fit.record.from_stan:
-            remedy = (
-                "Give CmdStan's own CSV files, or in Python the whole fit with its "
-                "sample_stats group. From brms, rstanarm or rstan, save the fit itself:"
-            )
-            code = SAVE_RDS
-        case "divergences":
-            remedy, code = smaller_steps(fit)
-            remedy += " Check that the priors are realistic, and scale the predictors."
-            remedy += f" {advice.remedy}"
-    return advice._replace(remedy=remedy, code=code)
+SEEN = {
+    "one_chain": "There was only one chain.",
+    "fewer_than_promised": (
+        "The run had {promised:,} chains, but only {chains:,} of them came here."
+    ),
+    "ids_missing": (
+        "Stan numbers its chains from 1, and these are not here: {ids:list}."
+    ),
+    "few_draws": "Each chain had only {draws:#draw}; {needed} are needed.",
+    "non_finite": "Some draws of {count:quantities} were infinite or missing (NaN).",
+    "rounded": (
+        "The draws of {count:quantities} were rounded to steps that are large beside "
+        "their SD."
+    ),
+    "rounded_energy": "The energy was rounded too coarsely for E-BFMI.",
+    "rounded_lp": "The log density was rounded to steps that are large beside its SD.",
+    "still_tuning": "The step size was being tuned in the first {draws:,} draws.",
+    "far_start": (
+        "In {chains:chains}, the draws of {count:quantities} began far from all later "
+        "ones, which made an SD {times:,.1f} times as large."
+    ),
+    "density_unsettled": (
+        "In {chains:chains}, the log density had not settled after the burn-in."
+    ),
+    "nothing_moved": "Nothing moved in any chain.",
+    "step_collapsed": "In {chains:chains}, the step size collapsed, to {step:.1g}.",
+    "never_moved": (
+        "In {chains:chains}, the draws of {count:quantities} never or hardly ever "
+        "moved."
+    ),
+    "stood_still": (
+        "In {chains:chains}, the values of {count:quantities} stood still, or nearly, "
+        "for up to {draws:,} draws on end."
+    ),
+    "follows": (
+        "In {chains:chains}, the draws of {count:quantities} repeated or closely "
+        "followed another chain's."
+    ),
+    "replays": (
+        "In {chains:chains}, the draws of {count:quantities} replayed an earlier "
+        "stretch."
+    ),
+    "same_seed": "The seed and the id were the same in {chains:chains}.",
+    "no_record": "The sampler's record of divergences was missing or incomplete.",
+    "diverged": "Of {of:,} transitions, {count:was} divergent, in {chains:chains}.",
+    "rhat": (
+        f"R-hat was above {RHAT_LIMIT} for {{count:,}} of {{of:quantities}}; the "
+        f"largest was {{worst:beside 3 {RHAT_LIMIT}}}."
+    ),
+    "some_by_chance": (
+        "For {count:,} of these, outside the effects, chance explains it."
+    ),
+    "ess_bulk": (
+        "Bulk ESS was below {limit:,} for {count:,} of {of:quantities}; the smallest "
+        "was {worst:beside 0 {limit}}."
+    ),
+    "ess_tail": (
+        "Tail ESS was below {limit:,} for {count:,} of {of:quantities}; the smallest "
+        "was {worst:beside 0 {limit}}."
+    ),
+    "pareto_k": (
+        f"Pareto k was clearly above {K_LIMIT} for {{count:quantities}}; the largest "
+        "was {worst:.2f}."
+    ),
+    "strays": (
+        "In {count:quantities}, a few draws far from all the rest made an SD "
+        "{times:,.1f} times as large."
+    ),
+    "unsteady_end": (
+        "The interval is unsteady too: by chain, the {end:.1%} point of {name:name} "
+        "ran from {low:value} to {high:value}."
+    ),
+    "ebfmi_undefined": (
+        "E-BFMI was undefined in {chains:chains}: the energy was constant or missing."
+    ),
+    "ebfmi": (
+        f"E-BFMI was below {EBFMI_LIMIT} in {{chains:chains}}; the smallest was "
+        f"{{worst:beside 2 {EBFMI_LIMIT}}}."
+    ),
+    "depth_hits": "Of {of:,} transitions, {count:,} hit the maximum tree depth.",
+    "depth_piled_up": (
+        "Of {of:,} transitions, {count:,} reached a tree depth of {depth} and none "
+        "went deeper. The limit was not recorded, but that looks like it."
+    ),
+    "whole_run": "Run {number} was also judged alone, on all its {draws:#draw}.",
+    "flat_separation": "Neither the data nor a prior bound {names:names}.",
+    "flat_unidentified": "Neither the data nor a prior determine {names:names}.",
+    # The evidence for a cause
+    "different_analyses": (
+        "These runs were given separately and disagree, so first check that they are "
+        "not different analyses, of other data or another model."
+    ),
+    "always": "In all {rows:#row}{cell:where}, {outcome:cell}.",
+    "never": "In the {rows:#row}{cell:where}, {outcome:never}.",
+    "cut": (
+        "A cut in {terms:sum} sorts all {rows:#row} by their outcome, with no "
+        "exception."
+    ),
+    "unbounded": (
+        "So the data set no limit on the effect: a larger one always fits better."
+    ),
+    "empty_cell": (
+        "There are no rows{cell:where}, so the data cannot estimate {name:name}."
+    ),
+    "constant_predictor": (
+        "The predictor of {name:name} is the same in every row, so the data cannot "
+        "estimate it."
+    ),
+    "aliased": (
+        "The predictor of {name:name} follows exactly from that of {others:names}, so "
+        "the data cannot estimate them separately."
+    ),
+    "free_scale": (
+        "No level of disc is held fixed ({names:names}). Doubling the thresholds and "
+        "effects while halving disc fits the data equally well, so only the priors set "
+        "their size."
+    ),
+    "one_row_a_level": (
+        "Each of the {rows:,} levels of {group} has one row, so its term repeats the "
+        "residual: the data cannot tell {sd:name} from sigma."
+    ),
+    "range": "The predictor {column} runs from {low:value} to {high:value}.",
+    "out_of_scale": (
+        "Its coefficient is therefore on quite another scale than the other "
+        "parameters, which warmup cannot make up for."
+    ),
+    "untuned": "A warmup of {warmup:#iteration} is too short to tune the sampler.",
+    "uneven_steps": "The chains' step sizes ran from {low:.2g} to {high:.2g}.",
+    "drifting": (
+        "In {chains:chains}, {name:name} was still drifting when the kept draws began. "
+        "The run settled after about {draws:#draw}."
+    ),
+    "apart": (
+        "The chains mixed well alone, but in different places: {name:name} was "
+        "{places:places}."
+    ),
+    "correlated": (
+        "{one:name} and {other:name} have a correlation of {r:correlation}, so the "
+        "data pin down only a combination of the two."
+    ),
+    "deep_trees": "Trees grew to a mean depth of {depth:.1f} to follow it.",
+    "gathered_below": (
+        "Of {count:#divergence}, {there:,} came where {name:name} was below its median."
+    ),
+    "gathered_above": (
+        "Of {count:#divergence}, {there:,} came where {name:name} was above its median."
+    ),
+    "likeliest_place": (
+        "So few divergences cannot show where the trouble lies, but the likeliest "
+        "place is {name:name}."
+    ),
+    "leads_the_density": (
+        "The log density rose as {name:name} fell, and both moved slowly."
+    ),
+    "few_levels": "It rests on only {levels:#level} of {group}.",
+    "wide_sd": (
+        "The data leave it anywhere from {low:value} to {high:value}, and no one step "
+        "size suits both ends."
+    ),
+    "chains_agree": "The chains differed no more than chance would have them.",
+    "halves_agree": "The chain's halves differed no more than chance would have them.",
+    "slow": (
+        "The run moves slowly: {draws:#draw} of {name:name} were worth {ess:,.0f} "
+        "independent ones."
+    ),
+    "chance": (
+        "This is what chance does. Every ESS is high enough, and at these ESSs a "
+        f"healthy run of {{count:quantities}} can have an R-hat above {RHAT_LIMIT}."
+    ),
+}
 
+OUTLOOK = {
+    "different_analyses": SEEN["different_analyses"],
+    "lacks_a_second_run": (
+        "Judged on its two halves, this run passes every other check. A second run is "
+        "all that it lacks."
+    ),
+    "lacks_more": (
+        "A second run is not all that this one lacks: judged on its two halves, it has "
+        "other problems."
+    ),
+    "unclear": "The cause is unclear.",
+    "worst": (
+        "The best clue is {name:name}, with an R-hat of {rhat:beside 2 1}. Its median "
+        "is {median:value}, and nine draws in ten lie between {low:value} and "
+        "{high:value}: is that a possible value?"
+    ),
+    "gathered_high": "The divergences gathered at high values of {name:name}.",
+    "gathered_low": "The divergences gathered at low values of {name:name}.",
+    "simplify": (
+        "Next, simplify the model until it fits, and put the terms back one at a time; "
+        "or fit it to simulated data, whose answer you know (chapter 18)."
+    ),
+    "then_simplify": (
+        "If the advice below does not mend it, simplify the model until it fits, or "
+        "fit it to simulated data (chapter 18)."
+    ),
+    "usable": "The effects can be reported, with the problem stated.",
+    "usable_with_care": (
+        "The effects can be reported to the digits below, with the problem stated. It "
+        "touches {names:names}."
+    ),
+    "reached": (
+        "The trouble reaches the effects, which you would report: {names:names}."
+    ),
+    "may_reach": (
+        "The effects pass their own R-hat and ESS, but they depend on the rest of the "
+        "model, so the trouble may reach them too."
+    ),
+}
 
-def may_be_swapped(chains: int, draws: int) -> bool:
-    """Whether an array's chains are so many that they could be its draws."""
-    return chains > draws or chains >= 100
-
-
-def smaller_steps(fit: Fit) -> tuple[str, str]:
-    """Say how to make the steps smaller, unless that has been done."""
-    setting = dialects.acceptance_setting(fit)
-    if dialects.steps_are_small(fit):
-        return f"Raising {setting} further seldom helps: it is high already.", ""
-    advice = f"Raise {setting} to {dialects.HIGH_ADAPT_DELTA}, for smaller steps."
-    return advice, dialects.with_smaller_steps(fit)
+NOTES = {
+    "held_by_its_prior": (
+        "{fault:evidence} Only the prior holds the estimate, so report that prior and "
+        "try another."
+    ),
+    "rhat_by_chance": (
+        f"R-hat was above {RHAT_LIMIT} for {{count:,}} of {{of:quantities}}, and at "
+        f"most {{worst:beside 3 {RHAT_LIMIT}}}. None is an effect, and chance gives as "
+        "much in a healthy run of this size and ESS."
+    ),
+    "few_depth_hits": (
+        "Of {of:,} transitions, {count:,} hit the maximum tree depth. So few do no "
+        "harm beside a good R-hat and ESS."
+    ),
+    "depth_unrecorded": (
+        "The limit on tree depth is not recorded. The default is {default}, and the "
+        "greatest depth here was {depth:.0f}."
+    ),
+    "pareto_k_doubtful": (
+        f"Pareto k was above {K_LIMIT}, but within its own error, for: "
+        "{names:names}. The median is safer to report than the mean."
+    ),
+    "constant": (
+        "Not assessed, because constant to within rounding: {names:names}. That is "
+        "right for a fixed value, such as the diagonal of a correlation matrix, but "
+        "not for a parameter that you meant to estimate."
+    ),
+    "ties_in_rhat": (
+        "Ties, as in a discrete quantity, leave the table's R-hat undefined for: "
+        "{names:names}. A version that allows for ties was checked."
+    ),
+    "ties_in_ess_tail": (
+        "Ties, as in a discrete quantity, leave the table's tail ESS undefined for: "
+        "{names:names}. A version that allows for ties was checked."
+    ),
+    "middle_draw_only": (
+        "Not assessed, because only a middle draw differs, and splitting a chain "
+        "leaves that out: {names:names}."
+    ),
+    "skipped": "Not assessed, because text or empty: {names:names}.",
+    "order_assumed": (
+        "The order of the draws was assumed to be the fit's for: {names:names}. "
+        "Shuffled draws look perfectly mixed, so each is credited with no more ESS "
+        "than the slowest effect has."
+    ),
+    "prior_only": "This is a fit of the prior alone, and says nothing of the data.",
+    "thinned": (
+        "The run was thinned, so any divergences among the dropped draws went "
+        "unrecorded. See chapter 12."
+    ),
+    "burn_in": (
+        "Such files do not mark their warmup, so the first {share:percent} of each "
+        "chain was dropped as burn-in."
+    ),
+    "trees_unchecked": "Only the logged numbers were checked, and not the trees.",
+    "uneven": (
+        "The runs differ in length, from {shortest:,} to {longest:,} rows, so the last "
+        "{draws:#draw} of each were compared. Each longer run was also judged whole."
+    ),
+    "unfinished": "A log ended in the middle of a line, which was left out.",
+    "imputations": (
+        "Each of the {count} imputations was judged by itself, on its {chains:#chain}. "
+        "Their data differ, so an R-hat over all of them, which brms prints, may be "
+        "high with nothing wrong."
+    ),
+}

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..checks.findings import Findings
+from ..checks.limits import RHAT_LIMIT
 from ..checks.measurements import Measurements
-from ..checks.measuring import RHAT_LIMIT
 from ..fit import Fit
 from ..model import Quantity, Role
 from ..record import Record

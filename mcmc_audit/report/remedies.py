@@ -1,176 +1,260 @@
-"""What to do about each cause: the words, the code to type, and where to read more."""
+"""What to do: the words for each step of a cure, and the line of R that takes them all.
 
-import re
-import shlex
-from math import ceil
+Only brms and rstanarm are given code, since only their lines are run by a test.
+"""
 
-import numpy as np
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
-from .. import model as roles
-from ..checks.verdict import Link
+from ..checks.findings import Fact
 from ..fit import Fit
-from . import advice, dialects
-from .dialects import DEFAULT_WARMUP, TREE_PROGRAMS, WRITE_THE_MODEL, round_up
-from .wording import printable
+from ..model import Quantity
 
-type Remedy = tuple[str, str, Link]
+CHANGE = "That changes the model, so report it."
+
+CURES = {
+    # For a problem whose cause is not known
+    "more_chains": (
+        "Run {chains} chains from different starts, and audit them together."
+    ),
+    "second_log": "Run the analysis again with another seed, and give both logs.",
+    "second_fit": (
+        "Fit the model again with another seed, and audit the two together, in a list."
+    ),
+    "chains_missing": "Give the files of all the chains. If one crashed, find out why.",
+    "more_draws": "Keep about {draws:,} draws in each chain.",
+    "swap_axes": (
+        "The axes may be swapped. They must be (chain, draw, ...), and emcee's are "
+        "(step, walker, ...): pass x.swapaxes(0, 1). If they are right, read on."
+    ),
+    "non_finite": (
+        "Look for an overflow, a division by zero, the log of a negative number or a "
+        "value that is never set."
+    ),
+    "rounding": "Save the draws again with all their digits.",
+    "more_digits": "Run it again with more digits: in CmdStan, sig_figs = 18.",
+    "save_the_fit": (
+        "Save the fit itself with saveRDS(), and audit that: a table loses too much."
+    ),
+    "divergences_missing": (
+        "Give the whole fit, with the sampler's record: the saved fit from R, "
+        "CmdStan's own CSV files, or in Python the sample_stats group."
+    ),
+    "warmup_left_in": "Leave the warmup out, and audit the rest.",
+    "stuck": (
+        "Check the starting values and the scales of predictors and priors, then run "
+        "again. Do not just drop the chain."
+    ),
+    "check_proposals": (
+        "Check the starting values, and how often the proposals for these quantities "
+        "are tried and accepted, then run again."
+    ),
+    "expand_the_prior": (
+        "If this variance sticks near zero, give it a parameter-expanded prior "
+        "(alpha.mu and alpha.V), and run again."
+    ),
+    "copies": (
+        "Give each chain its own seed or chain id, and a new one when it is resumed. "
+        "Include each chain once."
+    ),
+    "mixing": (
+        "Run a few times as long, without thinning. What is due to chance or to a "
+        "short run then goes away, and real disagreement does not."
+    ),
+    "heavy_tail": (
+        "There is no need to refit. Report the median and the interval, whose ends "
+        "were checked and are steady."
+    ),
+    "median_alone": (
+        "Report the median, but not the interval of {names:names}: another run would "
+        "give another. If it is a ratio, report its two parts."
+    ),
+    "ebfmi": (
+        "Look for a funnel or for very heavy tails, and use more realistic priors."
+    ),
+    "deeper_trees": (
+        "To speed the sampler up, scale the predictors, and centre those in "
+        "interactions. If that is done, raise the limit to {depth}."
+    ),
+    # Divergences
+    "smaller_steps": "Raise {setting} to {target}, for smaller steps.",
+    "room_for_steps": "Raise the maximum tree depth to {depth}, to make room for them.",
+    "longer_too": "The ESS is low as well, so keep {draws:,} draws in each chain.",
+    "steps_are_small": (
+        "The steps are as small as {setting} can usefully make them, so it is the "
+        "model that has to change."
+    ),
+    "too_many_divergences": (
+        "With {share:.0%} of the draws divergent, smaller steps will not do: it is the "
+        "model that has to change."
+    ),
+    "non_centre": (
+        "If the group effects are centred, non-centre them: write each as this SD "
+        "times a standard normal variable."
+    ),
+    "tighter_prior": (
+        "If divergences remain, give this SD a prior that rules out the values you do "
+        f"not believe. {CHANGE}"
+    ),
+    "prior_or_fixed": (
+        "If divergences remain, give this SD a tighter prior, or make {group} a fixed "
+        "effect. Either changes the model, so report it."
+    ),
+    # Length and warmup
+    "longer_run": (
+        "Run about {times:times} as long, to keep {draws:,} draws in each chain."
+    ),
+    "chains_will_do": "The further chains should be enough, at this length.",
+    "longer_warmup": "Run again with a warmup of {warmup:,}.",
+    "drop_draws": (
+        "Drop the first {drop:,} draws of each chain, or run again with a longer "
+        "warmup."
+    ),
+    "more_burn_in": "Drop {share:.0%} of each run as burn-in, and audit it again.",
+    "move_the_slider": "Move the burn-in slider to {share:.0%}.",
+    "most_of_the_run": "That is most of the run, so expect to need a longer one too.",
+    # The model
+    "give_a_prior": "Give {coefs:coefs} a prior such as normal(0, {sd}).",
+    "keep_the_predictor": (
+        "Keep the predictor. The prior changes the model, and the effect's size rests "
+        "on it, so report it."
+    ),
+    "drop_terms": f"Take out {{terms:list}}, which cannot be estimated. {CHANGE}",
+    "drop_group": f"Take this varying intercept out. {CHANGE}",
+    "fix_at_zero": (
+        "Leave out {coefs:coefs} alone, by fixing it at 0. The coefficients that "
+        f"overlap with it then change their meaning. {CHANGE}"
+    ),
+    "fix_the_scale": (
+        "Fix disc at 1 in its reference level, with no intercept and cmc = FALSE. "
+        f"{CHANGE}"
+    ),
+    "scale": (
+        "Standardize {columns:list} with scale(), so that its coefficient, and any "
+        "prior on it, is per SD. For a frequency, log() is often better, but is "
+        "another model."
+    ),
+    "centre": (
+        "Centre {columns:list}, whose zero is far from the data. The lower-order "
+        "coefficients are then those at the mean."
+    ),
+    "combine": (
+        "The two predictors measure nearly the same thing. Combine them, choose the "
+        f"one that your question is about, or give both an informative prior. {CHANGE}"
+    ),
+    "centre_or_combine": (
+        "If one of these is an intercept or part of an interaction, centre the "
+        "predictor. If two predictors measure nearly the same thing, combine them."
+    ),
+    "compare_trees": (
+        "Do not combine these logs, or pick the one you like. Compare the runs' trees, "
+        "start more runs, and use heated chains (MC3) to cross between them."
+    ),
+    "constrain": (
+        "Neither a longer run nor dropping a chain will mend this. If the modes are "
+        "one solution under other labels or signs, order or constrain the parameters. "
+        "If not, ask whether the priors should rule one out."
+    ),
+    "place_components": (
+        "Neither a longer run nor dropping a chain will mend this. Give each component "
+        "a prior that says where it lies. The values below are where one chain put "
+        f"them: replace them with what you knew beforehand. {CHANGE}"
+    ),
+}
 
 
-def longer_run(fit: Fit, draws: int) -> tuple[str, str]:
-    warmup = fit.record.warmup or 0
-    if warmup < DEFAULT_WARMUP / 2:
-        warmup = DEFAULT_WARMUP
-    times = f"{draws / fit.shape[1]:,.1f}".removesuffix(".0")
-    remedy = (
-        f"Run about {times} times as long, to keep {draws:,} "
-        "draws in each chain. Nothing here suggests that the model needs to change."
-    )
-    return remedy, dialects.with_length(fit, draws, warmup)
+def refit(
+    fit: Fit, steps: Iterable[Fact], name: str, label: Callable[[str], str]
+) -> str:
+    """Write the one line that fits the model again with all these changes, if any.
+
+    `name` is the fit's variable in R, and `label` gives the name to show for a label.
+    """
+    # update() would want every imputed data set again, which the fit does not hold.
+    if not fit.program.update or fit.record.imputations > 1:
+        return ""
+    parts: dict[str, list[str]] = defaultdict(list)
+    for step in steps:
+        for argument, value in _changes(fit, step, label):
+            if value not in parts[argument]:
+                parts[argument].append(value)
+
+    arguments = []
+    if "drop" in parts or "lf" in parts:
+        formula = " - ".join([". ~ .", *parts.pop("drop", [])])
+        if others := parts.pop("lf", []):
+            formula = " + ".join([f"bf({formula})", *others])
+        arguments.append(f"formula. = {formula}")
+    if columns := parts.pop("data", []):
+        data = f"transform({name}$data, {', '.join(columns)})"
+        arguments.append(f"{fit.program.data_argument} = {data}")
+    if priors := parts.pop("priors", []):
+        arguments.append(f"prior = {' + '.join(priors)}")
+    if control := parts.pop("control", []):
+        arguments.append(f"control = list({', '.join(control)})")
+    arguments += [f"{argument} = {values[0]}" for argument, values in parts.items()]
+    if not arguments:
+        return ""
+    return fit.program.update.format(fit=name, arguments=", ".join(arguments))
 
 
-def longer_warmup(fit: Fit, unsettled: int) -> Remedy:
-    """Say how much more to drop, given the draws that it took the run to settle."""
-    record, draws = fit.record, fit.shape[1]
-    more = 1.25 * unsettled
-    if record.burn_in is not None:
-        share = record.burn_in + (1 - record.burn_in) * more / draws
-        share = min(ceil(20 * share) / 20, 0.9)
-        remedy = f"Drop {share:.0%} of each run as burn-in, and audit it again."
-        if share > 0.5:
-            remedy += " That is most of the run, so expect to need a longer one too."
-        files = printable(shlex.join(record.files))
-        link = (
-            advice.TREE_BURN_IN if record.program in TREE_PROGRAMS else advice.BURN_IN
-        )
-        return remedy, f"mcmc-audit --burn-in {share:g} {files}", link
-    if record.program not in dialects.DIALECTS:
-        remedy = (
-            f"Drop the first {min(round_up(more), draws - 1):,} draws of each "
-            "chain, or run again with a longer warmup."
-        )
-        return remedy if unsettled else "Use a warmup of 1,000.", "", advice.BURN_IN
-    before = DEFAULT_WARMUP if record.warmup is None else record.warmup
-    warmup = round_up(
-        max(DEFAULT_WARMUP, 2 * (before + unsettled * (record.thin or 1)))
-    )
-    code = dialects.with_length(fit, max(draws, 1000), warmup)
-    link = advice.SHORT_WARMUP if fit.can_diverge else advice.BURN_IN
-    return f"Run again with a warmup of {warmup:,}.", code, link
+def _changes(
+    fit: Fit, step: Fact, label: Callable[[str], str]
+) -> Iterator[tuple[str, str]]:
+    """Yield each argument that a step sets, or the part of the call that it adds to."""
+    # brms takes a prior for each coefficient, and the sampler's settings in a list.
+    sets_priors = fit.program.sets_priors
+    match step.name:
+        case "more_chains":
+            yield "chains", str(step["chains"])
+        case "more_draws" | "longer_run" | "longer_too" | "longer_warmup":
+            total = step["draws"] * (fit.record.thin or 1) + step["warmup"]
+            yield from [("iter", str(total)), ("warmup", str(step["warmup"]))]
+        case "smaller_steps" if sets_priors:
+            yield "control", f"adapt_delta = {step['target']}"
+        case "smaller_steps":
+            yield "adapt_delta", str(step["target"])
+        case "deeper_trees" | "room_for_steps":
+            yield "control", f"max_treedepth = {step['depth']}"
+        case "drop_terms":
+            yield from (("drop", term) for term in step["terms"])
+        case "fix_the_scale" if not step["formula"].resp:
+            formula = step["formula"].text + " - 1" * step["intercept"]
+            yield "lf", f"lf({formula}, cmc = FALSE)"
+        case "scale" if step["in_place"]:
+            for x in map(_quoted, step["columns"]):
+                yield "data", f"{x} = as.numeric(scale({x}))"
+        case "centre" if step["in_place"]:
+            for x in map(_quoted, step["columns"]):
+                yield "data", f"{x} = {x} - mean({x}, na.rm = TRUE)"
+        case "give_a_prior" if not sets_priors:
+            yield "prior", f"normal(0, {step['sd']})"
+        case "give_a_prior":
+            for coef in step["coefs"]:
+                yield "priors", _set_prior(f"normal(0, {step['sd']})", coef, label)
+        case "fix_at_zero" if sets_priors:
+            for coef in step["coefs"]:
+                yield "priors", _set_prior("constant(0)", coef, label)
+        case "place_components" if sets_priors:
+            for coef, mean in zip(step["coefs"], step["means"], strict=True):
+                prior = f"normal({mean:g}, {step['sd']:g})"
+                yield "priors", _set_prior(prior, coef, label)
 
 
-def through_the_funnel(fit: Fit, sd: str, at_small_values: bool) -> Remedy:
-    remedy, code = advice.smaller_steps(fit)
-    program = fit.record.program
-    if at_small_values and program not in WRITE_THE_MODEL:
-        remedy = (
-            "If the group effects are centred, non-centre them: write each as this SD "
-            f"times a standard normal variable. {remedy}"
-        )
-    if not at_small_values:
-        remedy += (
-            " If you believe that this SD cannot be so large, say so with a tighter "
-            "prior. That changes the model, so report it."
-        )
-    elif program in WRITE_THE_MODEL:
-        remedy += (
-            " If the design does not call for this term, try the model without it."
-        )
-    group = re.fullmatch(r"sd_([\w.:]+?)__.+", sd)
-    if program == "brms" and group and not code and not at_small_values:
-        prior = f'set_prior("normal(0, S)", class = "sd", group = "{group[1]}")'
-        code = "# For S, put half the largest SD that you would believe.\n"
-        code += dialects.call(fit, f"prior = {prior}")
-    return remedy, code, advice.BRMS_FUNNEL if program == "brms" else advice.FUNNEL
+def _set_prior(prior: str, quantity: Quantity, label: Callable[[str], str]) -> str:
+    """Write a prior with all that brms needs for it to reach this one parameter."""
+    shown = label(quantity.label)
+    coef = quantity.coef if shown == quantity.label else shown
+    address = {"class": quantity.kind, "coef": coef if quantity.coef else ""}
+    address |= {key: getattr(quantity, key) for key in ("resp", "dpar", "nlpar")}
+    given = [f"{key} = {_string(value)}" for key, value in address.items() if value]
+    return f'set_prior("{prior}", {", ".join(given)})'
 
 
-def prior_for(fit: Fit, names: list[str]) -> Remedy:
-    record = fit.record
-    # Only a saved brms fit, which has its formula, says which priors are flat.
-    has_one = (
-        record.program == "brms"
-        and record.formula
-        and names[0] not in record.flat_priors
-    )
-    remedy = (
-        "Tabulate the outcome by this predictor, and give the coefficient a "
-        f"{'tighter ' if has_one else ''}prior, such as normal(0, 2.5) for a factor "
-        "or a scaled predictor. The effect's size then rests on that prior, so report "
-        "it. Do not drop the predictor."
-    )
-    kind = (
-        "Intercept" if roles.INTERCEPT.match(names[0]) and not uncentred(fit) else "b"
-    )
-    priors = {
-        "brms": f"prior = prior(normal(0, 2.5), class = {kind})",
-        "rstanarm": "prior = normal(0, 2.5), prior_intercept = normal(0, 2.5)",
-    }
-    # These families want a prior for each of their categories.
-    several = record.family in ("categorical", "multinomial")
-    code = "" if several else dialects.call(fit, priors.get(record.program or "", ""))
-    return remedy, code, advice.SEPARATION
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def uncentred(fit: Fit) -> bool:
-    """Whether the formula turns off the centring of the predictors."""
-    return bool(re.search(r"\b0 *\+|- *1\b", fit.record.formula or ""))
-
-
-def off_the_ridge(fit: Fit, names: list[str]) -> Remedy:
-    one, other = (set(name.removeprefix("b_").split(":")) for name in names)
-    predictor = one ^ other if one < other or other < one else set()
-    if any(map(roles.INTERCEPT.match, names)):
-        predictor = other if roles.INTERCEPT.match(names[0]) else one
-    in_r = fit.record.program in ("brms", "rstanarm")
-    if len(predictor) == 1 and fit.record.population:
-        name = printable(predictor.pop())
-        remedy = f"Centre {name}: its zero is far from the data."
-        if len(one) != len(other) and in_r:
-            remedy += f" {fit.record.program} does not do that inside an interaction."
-        code = ""
-        if in_r and name in re.findall(r"[\w.]+", fit.record.formula or ""):
-            data = "newdata" if fit.record.program == "brms" else "data"
-            centred = f"transform(fit$data, {name} = {name} - mean({name}))"
-            code = dialects.call(fit, f"{data} = {centred}")
-        return remedy, code, advice.RIDGE
-    remedy = (
-        "If two predictors measure nearly the same thing, drop one or combine them."
-    )
-    if not (in_r and fit.record.population):
-        remedy += " If one of these is an intercept, centre the other's predictor."
-    name, code = names[1].removeprefix("b_"), ""
-    if in_r and name in re.findall(r"[\w.]+", fit.record.formula or ""):
-        code = dialects.call(fit, f"formula. = . ~ . - {name}")
-    return remedy, code, advice.RIDGE
-
-
-def one_mode(fit: Fit) -> Remedy:
-    program = fit.record.program
-    if program in TREE_PROGRAMS:
-        remedy = (
-            "Do not combine these logs, or pick the one you like. Compare the runs' "
-            "trees, start more runs, and use heated chains (MC3) to cross between them."
-        )
-        return remedy, "", advice.ONE_RUN
-    remedy = "Neither a longer run nor dropping a chain will mend this."
-    # brms orders the intercepts of the centred predictors, which it names last.
-    intercepts = {
-        int(found[1] or found[2]): variable.values
-        for name, variable in fit.variables.items()
-        if (found := re.fullmatch(r"b_mu(\d+)_Intercept|Intercept_mu(\d+)", name))
-    }
-    if program != "brms" or len(intercepts) < 2:
-        remedy += (
-            " If the modes are one solution under other labels or signs, order or "
-            "constrain the parameters. If not, ask whether the priors should rule "
-            "one out."
-        )
-        return remedy, "", advice.MODES
-    remedy += " Give each component a prior that says where it lies."
-    priors = ",\n".join(
-        f"  prior(normal(M{k}, S), class = Intercept, dpar = mu{k})" for k in intercepts
-    )
-    code = "# For M1, M2 and S, put where you expect each, and within about how much.\n"
-    code += dialects.call(fit, f"prior = c(\n{priors})")
-    if (np.diff(list(intercepts.values()), axis=0) < 0).any():
-        remedy += ' Or keep their labels from swapping, with order = "mu" in mixture().'
-    return remedy, code, advice.MODES
+def _quoted(column: str) -> str:
+    plain = column[0].isalpha() and column.replace(".", "_").isidentifier()
+    return column if plain else "`" + column.replace("`", "\\`") + "`"

@@ -44,6 +44,33 @@ def two_digits(value: float) -> str:
     return f"{float(short):.{max(1 - power, 0)}f}" if -6 < power < 7 else short
 
 
+def three_digits(value: float) -> str:
+    """Write a value to three significant digits, or whole if it is large.
+
+    >>> three_digits(0.12345), three_digits(1544156.2), three_digits(3.6e8)
+    ('0.123', '1,544,156', '3.6e+08')
+    """
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e8 else f"{value:.3g}"
+
+
+def short_of_one(r: float) -> str:
+    """Write a correlation with enough digits to tell it from 1.
+
+    >>> short_of_one(-0.999962)
+    '-0.99996'
+    """
+    digits = int(np.clip(1 - np.log10(abs(1 - abs(r)) + 1e-12), 3, 6))
+    return f"{np.trunc(r * 10**digits) / 10**digits:.{digits}f}"
+
+
+def places(groups: Sequence[tuple[float, np.ndarray]]) -> str:
+    """Say where each group of chains lies, with the digits that tell them apart."""
+    values = [value for value, _ in groups]
+    digits = 3 + max(0, int(np.log10(max(map(abs, values)) / np.ptp(values))))
+    said = [f"near {x:,.{digits}g} in {chain_numbers(chains)}" for x, chains in groups]
+    return "; ".join(said[:6])
+
+
 def listed(items: Sequence[str], last: str = "and") -> str:
     """Join a few things as a sentence does.
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..checks.measuring import ESS_PER_CHAIN, RHAT_LIMIT, Measured
-from ..checks.problems import EBFMI_LIMIT
+from ..checks.limits import EBFMI_LIMIT, RHAT_LIMIT
+from ..checks.measurements import Measurements
 from .wording import rounded
 
 
@@ -14,14 +14,13 @@ class Diagnostic(NamedTuple):
     text: str
 
 
-def worst(run: Measured) -> dict[str, Diagnostic]:
+def worst(run: Measurements) -> dict[str, Diagnostic]:
     """Give each diagnostic under its kind of problem, but none that is undefined."""
     found = {}
-    least_ess = ESS_PER_CHAIN * run.fit.shape[0] // run.fit.record.imputations
     for kind, values, pick, decimals, limit in (
         ("rhat", run.rhat, np.nanmax, 3, RHAT_LIMIT),
-        ("ess_bulk", run.ess_bulk, np.nanmin, 0, least_ess),
-        ("ess_tail", run.ess_tail, np.nanmin, 0, least_ess),
+        ("ess_bulk", run.ess_bulk, np.nanmin, 0, run.least_ess),
+        ("ess_tail", run.ess_tail, np.nanmin, 0, run.least_ess),
         ("ebfmi", run.ebfmi, np.nanmin, 2, EBFMI_LIMIT),
     ):
         if values is not None and not np.isnan(values).all():

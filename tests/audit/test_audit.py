@@ -6,7 +6,7 @@ import pytest
 import xarray as xr
 
 import mcmc_helpers as mh
-from mcmc_audit.checks.measuring import ebfmi
+from mcmc_audit.checks.measurements import ebfmi
 
 SHAPE = (4, 1000)
 

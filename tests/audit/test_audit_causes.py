@@ -11,9 +11,9 @@ from contents import ROOT
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.judging import judge
-from mcmc_audit.checks.verdict import Link
 from mcmc_audit.readers import as_fit, read_fit
 from mcmc_audit.report import advice
+from mcmc_audit.report.advice import Link
 from tools.contents import notebooks
 
 SHAPE = (4, 1000)

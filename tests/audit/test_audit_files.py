@@ -6,7 +6,7 @@ import pytest
 from contents import ROOT
 
 import mcmc_helpers as mh
-from mcmc_audit.checks.measuring import ebfmi
+from mcmc_audit.checks.measurements import ebfmi
 
 DATA = ROOT / "book" / "data"
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import mcmc_helpers as mh
-from mcmc_audit.checks.dependence import echoes_in_pairs
+from mcmc_audit.checks.copies import echoes_in_pairs
 
 SHAPE = (4, 1000)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.digits import digits, last_digit, probability, rounded_to
-from mcmc_audit.checks.measuring import measure
+from mcmc_audit.checks.measurements import measure
 from mcmc_audit.readers import as_fit
 
 QUANTILES = {"median": 0.5, "q2.5": 0.025, "q97.5": 0.975}

@@ -11,13 +11,7 @@ import numpy as np
 from mcmc_helpers._checks import Array
 from mcmc_helpers.estimators._blocks import Block
 
-# At lags up to this one a chain may well resemble itself.
-MEMORY = 50
-# So many passages of three draws do not all recur at one lag by chance.
-MANY_REPEATS = 20
-# Past a few chains a match between two is faint, and they are searched in pairs too.
-# That is slow, so it is done for so many chains at most, on so many last draws.
-FEW_CHAINS, MOST_CHAINS, MOST_DRAWS = 4, 64, 2000
+from .limits import FEW_CHAINS, MANY_REPEATS, MEMORY, MOST_CHAINS, MOST_DRAWS
 
 # A quantity's row, and the chains at the two ends of each of its matches.
 type Echo = tuple[int, np.ndarray, np.ndarray]

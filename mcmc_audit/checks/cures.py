@@ -1,0 +1,214 @@
+"""What to change, and by how much. Each step of a cure is a fact."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+
+from ..model import Model, Quantity, Role
+from . import limits
+from .design import Predictor
+from .findings import Fact, Finding
+from .length import draws_needed, round_up
+from .measurements import Measurements
+from .movement import middle
+
+
+def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
+    """Give the first thing to try for a problem whose cause is not known."""
+    fit, (chains, draws) = run.fit, run.fit.shape
+    swapped = chains > draws or chains >= limits.SWAPPED_CHAINS
+    swap = [Fact("swap_axes")] if swapped and not fit.program.name else []
+    match problem.kind:
+        case "few_draws":
+            return [*swap, _length(run, "more_draws", limits.DEFAULT_DRAWS)]
+        case "copies":
+            return [*swap, Fact("copies")]
+        case "rhat" | "ess_bulk" | "ess_tail":
+            return [Fact("mixing")]
+        case "one_chain" if fit.program.one_chain_a_fit:
+            return [Fact("second_log" if fit.program.trees else "second_fit")]
+        case "one_chain":
+            return [Fact("more_chains", chains=limits.DEFAULT_CHAINS)]
+        case "stuck" if fit.program.hamiltonian is False:
+            variances = (run.stuck | (run.frozen > 0))[run.has_role(Role.GROUP_SD)]
+            return [Fact("expand_the_prior" if variances.any() else "check_proposals")]
+        case "rounding" | "divergences_missing" if _only_a_table(run):
+            return [Fact("save_the_fit")]
+        case "rounding" if fit.program.stan:
+            return [Fact("more_digits")]
+        case "divergences":
+            return smaller_steps(run)
+        case "tree_depth":
+            return [Fact("deeper_trees", depth=_depth_limit(run) + limits.DEEPER)]
+        case "heavy_tail" if unsteady := problem.fact("unsteady_end"):
+            return [Fact("median_alone", names=unsteady["names"])]
+    return [Fact(problem.kind)]
+
+
+def _only_a_table(run: Measurements) -> bool:
+    """Say whether these are draws that were taken out of a fit in R."""
+    program = run.fit.program
+    return program.stan and program.in_r and run.fit.record.warmup is None
+
+
+def _depth_limit(run: Measurements) -> int:
+    deepest = 0 if run.depths is None else int(np.nanmax(run.depths))
+    return run.fit.record.max_depth or max(deepest, run.fit.program.default_depth)
+
+
+def _length(run: Measurements, name: str, draws: int, warmup: int = 0) -> Fact:
+    """Keep so many draws, after the run's own warmup if that was a usual one."""
+    before = run.fit.record.warmup or 0
+    usual = before if before >= limits.DEFAULT_WARMUP / 2 else limits.DEFAULT_WARMUP
+    times = draws / run.fit.shape[1]
+    return Fact(name, draws=draws, warmup=warmup or usual, times=times)
+
+
+def longer_run(run: Measurements) -> list[Fact]:
+    """Say how long to run, allowing for the chains that a lone one is to be given."""
+    chains, draws = run.fit.shape
+    if chains == 1:
+        chains = 2 if run.fit.program.one_chain_a_fit else limits.DEFAULT_CHAINS
+    needed = draws_needed(run, chains)
+    if needed <= round_up(draws):
+        return [Fact("chains_will_do")]
+    return [_length(run, "longer_run", needed)]
+
+
+def longer_warmup(run: Measurements, unsettled: int) -> list[Fact]:
+    """Say how much more to drop, given the draws that it took the run to settle."""
+    record, draws = run.fit.record, run.fit.shape[1]
+    more = limits.BURN_IN_MARGIN * unsettled
+    if record.burn_in is not None:
+        share = record.burn_in + (1 - record.burn_in) * more / draws
+        share = min(ceil(20 * share) / 20, limits.MOST_BURN_IN)  # in steps of 5%
+        most = [Fact("most_of_the_run")] if share > 1 / 2 else []
+        return [Fact("more_burn_in", share=share), *most]
+    if unsettled and not run.fit.program.fits_models:
+        return [Fact("drop_draws", drop=min(round_up(more), draws - 1))]
+    before = limits.DEFAULT_WARMUP if record.warmup is None else record.warmup
+    settled = before + unsettled * (record.thin or 1)
+    warmup = round_up(max(limits.DEFAULT_WARMUP, 2 * settled))
+    return [_length(run, "longer_warmup", max(draws, limits.DEFAULT_DRAWS), warmup)]
+
+
+def smaller_steps(run: Measurements) -> list[Fact]:
+    """Raise the target acceptance rate by a step, if that may still help."""
+    target, statistics = run.fit.record.adapt_delta, run.fit.statistics
+    if target is None:
+        high = np.mean(statistics.get("acceptance_rate", 0)) > limits.ACCEPTS_NEARLY_ALL
+        target = limits.ACCEPTANCE_TARGETS[0] if high else 0
+    shares = np.zeros(1) if run.divergent is None else run.divergent.mean(axis=1)
+    # One chain that sticks in a funnel does not make the whole posterior hopeless.
+    many = (
+        shares.mean() > limits.MANY_DIVERGENCES
+        and middle(shares) > limits.MANY_DIVERGENCES / 2
+    )
+    # A target that was set below the default is reason enough for many divergences.
+    if many and not 0 < target < limits.DEFAULT_ACCEPTANCE:
+        return [Fact("too_many_divergences", share=shares.mean())]
+    higher = [each for each in limits.ACCEPTANCE_TARGETS if each > target]
+    if not higher:
+        return [Fact("steps_are_small")]
+    cure, limit = [Fact("smaller_steps", target=higher[0])], _depth_limit(run)
+    last = higher[0] == limits.ACCEPTANCE_TARGETS[-1]
+    near = run.depths is not None and np.nanmax(run.depths) >= limit - 1
+    if near or (last and limit < limits.ROOMY_DEPTH):
+        cure.append(Fact("room_for_steps", depth=limit + limits.DEEPER))
+    # Where steps were small already, or the run short, they are not all that it lacks.
+    lacks_more = last or run.fit.shape[1] < limits.DEFAULT_DRAWS
+    if (
+        lacks_more
+        and run.fit.shape[0] > 1
+        and limits.BELIEVABLE_ESS <= np.nanmin(run.ess_bulk) < run.least_ess
+    ):
+        draws = draws_needed(run, run.fit.shape[0])
+        cure.append(_length(run, "longer_too", draws))
+    return cure
+
+
+def through_the_funnel(
+    run: Measurements, sd: Quantity, at_small_values: bool, few_levels: bool
+) -> list[Fact]:
+    cure = smaller_steps(run)
+    if at_small_values and not run.fit.program.writes_model:
+        cure.insert(0, Fact("non_centre"))
+    elif few_levels and sd.coef.strip("()") == "Intercept":
+        cure.append(Fact("prior_or_fixed", group=sd.group))
+    else:
+        cure.append(Fact("tighter_prior"))
+    return cure
+
+
+def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
+    """Scale or centre some columns, in place if the formulas have only their powers."""
+
+    def is_a_power(expression: str, column: str) -> bool:
+        x, y = model.data[column].values, model.data[expression].values
+        parts = y.reshape(len(x), -1).T
+        return all(
+            any(np.allclose(part, x**k, atol=0, equal_nan=True) for k in (1, 2, 3, 4))
+            for part in parts
+        )
+
+    in_place = all(
+        is_a_power(expression, column)
+        for column in columns
+        for expression in model.data
+        if column in model.columns_in(expression)
+    )
+    return Fact(how, columns=columns, in_place=in_place)
+
+
+def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -> Fact:
+    """Centre what is far from zero in a product, a power, or beside an intercept."""
+    for predictor in predictors:
+        if not {one, other} <= {*predictor.effects, *predictor.intercepts}:
+            continue
+        used = [
+            {x for factor in predictor.factors.get(each, []) for x in factor.columns}
+            for each in (one, other)
+        ]
+        # Two predictors with nothing in common are alike wherever their zeros lie.
+        if all(used) and used[0].isdisjoint(used[1]):
+            return Fact("combine")
+        far = [
+            column
+            for effect, column, values in predictor.numeric()
+            if effect in (one, other) or len(predictor.factors[effect]) > 1
+            if abs(np.nanmean(values)) > limits.OFF_CENTRE * np.nanstd(values)
+        ]
+        if far:
+            return transformed(predictor.model, "centre", list(dict.fromkeys(far)))
+    return Fact("centre_or_combine")
+
+
+def one_mode(run: Measurements) -> list[Fact]:
+    """For a mixture, place each component where the best chain has it, in order."""
+    model, statistics = run.fit.model, run.fit.statistics
+    if model.program.trees:
+        return [Fact("compare_trees")]
+    family = response.family.name if (response := model.responses.get("")) else ""
+    components = [
+        each
+        for each in model.quantities
+        if each.role == Role.INTERCEPT and each.dpar.startswith("mu")
+    ]
+    if family != "mixture" or len(components) < 2 or "lp" not in statistics:
+        return [Fact("constrain")]
+    best = statistics["lp"].mean(axis=1).argmax()
+    places = []
+    for each in components:
+        place = run.quantity(model.rows[each.label])[best].mean()
+        # The prior is on the intercept at the predictors' means.
+        for effect in model.siblings(each) if each.kind == "Intercept" else ():
+            if effect != each and (x := model.design_column(effect)) is not None:
+                place += run.quantity(model.rows[effect.label])[best].mean() * x.mean()
+        places.append(place)
+    sd = np.diff(sorted(places)).min() / limits.COMPONENTS_APART
+    if not sd > 0:
+        return [Fact("constrain")]
+    digits = -int(np.floor(np.log10(sd)))
+    means, sd = np.round(sorted(places), digits).tolist(), round(float(sd), digits)
+    return [Fact("place_components", coefs=components, means=means, sd=sd)]

@@ -1,0 +1,428 @@
+"""What the model and its data show: parameters that the data cannot inform or bound.
+
+These are facts about the design, which hold whatever the sampler did.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mcmc_helpers._checks import Array
+
+from ..model import ALL_ROWS, POPULATION, Factor, Model, Quantity, Role, Rows
+from . import limits
+from .findings import MAXIMUM, Cell, Fact, Finding, Level
+from .measurements import Measurements
+
+ORDINAL = {"cumulative", "sratio", "cratio", "acat", "hurdle_cumulative"}
+BINOMIAL = {"bernoulli", "binomial", "beta_binomial", "zero_inflated_binomial"}
+COUNTS = {"poisson", "negbinomial", "negbinomial2", "neg_binomial_2", "geometric"}
+COUNTS |= {"zero_inflated_poisson", "zero_inflated_negbinomial"}
+# These add a normal residual to the linear predictor.
+NORMAL = {"gaussian", "lognormal", "shifted_lognormal", "exgaussian"}
+# Under these links a probability or a rate reaches 0 only at infinity.
+UNBOUNDED = {"logit", "probit", "probit_approx", "cloglog", "cauchit", "softit", "log"}
+
+
+class Fault(NamedTuple):
+    """A fault of the design, and whether no prior makes up for it."""
+
+    finding: Finding
+    flat: bool = False
+
+
+class Outcome(NamedTuple):
+    """The rows in which the response is always, or never, at some `value`."""
+
+    holds: np.ndarray
+    value: Level
+    always: bool = True
+
+
+class Predictor:
+    """One linear predictor, such as that of the mean or of sigma, on some rows.
+
+    `effects` are those of its coefficients that are free and that the data explain.
+    """
+
+    def __init__(self, run: Measurements, coefs: Sequence[Quantity], rows: Rows):
+        self.run, self.model, self.rows = run, run.fit.model, rows
+        self.first, self.response = coefs[0], self.model.responses.get(coefs[0].resp)
+        free = [each for each in coefs if not run.constant[self.model.rows[each.label]]]
+        self.intercepts = [each for each in free if each.role != Role.EFFECT]
+        self.factors: dict[Quantity, list[Factor]] = {
+            each: factors
+            for each in free
+            if (factors := self.model.factors(each, rows))
+        }
+        self.effects = list(self.factors)
+
+    @cached_property
+    def columns(self) -> Array:
+        columns = [
+            np.prod([f.values for f in x], axis=0) for x in self.factors.values()
+        ]
+        return np.column_stack(columns).astype(float)
+
+    @cached_property
+    def used(self) -> np.ndarray:
+        """Say which rows have no missing predictor."""
+        return np.isfinite(self.columns).all(axis=1)
+
+    @cached_property
+    def x(self) -> Array:
+        """The effects' columns, with a length of 1, and centred beside an intercept."""
+        x = self.columns[self.used]
+        if self.intercepts:
+            x = (x - x.mean(axis=0)) * (np.ptp(x, axis=0) > 0)
+        lengths = np.linalg.norm(x, axis=0)
+        return x / np.where(lengths > 0, lengths, 1)
+
+    @cached_property
+    def inverse(self) -> Array:
+        return np.linalg.pinv(self.x, limits.ALIASED)
+
+    def making(self, column: np.ndarray) -> list[Quantity] | None:
+        """List the effects whose columns add up to this one; None if none do."""
+        target = column - column.mean() if self.intercepts else column.astype(float)
+        weights, size = self.inverse @ target, np.linalg.norm(target)
+        if np.linalg.norm(self.x @ weights - target) > limits.NEGLIGIBLE * size:
+            return None
+        needed = np.flatnonzero(abs(weights) > limits.NEGLIGIBLE * size)
+        return [self.effects[k] for k in needed]
+
+    def correlations(self, labels: list[str]) -> tuple[list[int], Array]:
+        """Find the effects among `labels`, and their correlations by least squares."""
+        own = {each.label: k for k, each in enumerate(self.effects)}
+        places = [k for k, label in enumerate(labels) if label in own]
+        rows = self.inverse[[own[labels[k]] for k in places]]
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+        return places, np.nan_to_num(rows @ rows.T)
+
+    def numeric(self) -> Iterator[tuple[Quantity, str, Array]]:
+        """Yield each effect's numeric columns, and the values it makes of them."""
+        for effect, factors in self.factors.items():
+            for factor in factors:
+                for column in factor.columns:
+                    if not self.model.data[column].levels:
+                        yield effect, column, factor.values
+
+    def term(self, effect: Quantity) -> tuple[str, ...]:
+        return tuple(factor.expression for factor in self.factors[effect])
+
+    def values(self, expression: str) -> Array:
+        return self.model.data[expression].values[self.rows][self.used]
+
+    def level(self, expression: str, value: float) -> str | float:
+        levels = self.model.data[expression].levels
+        return levels[int(value)] if levels else float(value)
+
+    def table(self, term: Sequence[str]) -> tuple[np.ndarray, list[Array]] | None:
+        """Number each row's cell, and list each factor's values; None if no factors."""
+        found = [np.unique(self.values(x), return_inverse=True) for x in term]
+        for expression, (values, codes) in zip(term, found, strict=True):
+            numeric = not self.model.data[expression].levels
+            if codes.ndim > 1 or (numeric and len(values) > limits.FEW_VALUES):
+                return None
+        values, codes = zip(*found, strict=True)
+        return np.ravel_multi_index(codes, [len(x) for x in values]), list(values)
+
+    def cell(self, term: Sequence[str], values: list[Array], number: int) -> Cell:
+        place = np.unravel_index(number, [len(x) for x in values])
+        return [
+            (expression, self.level(expression, each[k]))
+            for expression, each, k in zip(term, values, place, strict=True)
+        ]
+
+
+def predictors(run: Measurements, most_rows: int) -> list[Predictor]:
+    """List the linear predictors that have effects, on so many rows at most."""
+    model, coefs = run.fit.model, defaultdict(list)
+    if not model.data or run.fit.record.prior_only:
+        return []
+    for each in model.quantities:
+        if each.role in POPULATION:
+            coefs[each.resp, each.dpar, each.nlpar].append(each)
+    rows: Rows = ALL_ROWS
+    if (size := _size(model)) > most_rows:
+        # Steps of the golden ratio fall in with the period of no design.
+        rows = (np.arange(most_rows) * (5**0.5 - 1) / 2 % 1 * size).astype(int)
+    found = (Predictor(run, each, rows) for each in coefs.values())
+    return [each for each in found if each.effects and each.used.any()]
+
+
+def _size(model: Model) -> int:
+    return len(next(iter(model.data.values())).values)
+
+
+def design_faults(run: Measurements) -> list[Fault]:
+    """Find the faults, reading no more rows than it takes to rule them out."""
+    if not run.fit.model.data or run.fit.record.prior_only:
+        return []
+    rows = limits.SCREENED_ROWS
+    while True:
+        faults = [
+            fault
+            for predictor in predictors(run, rows)
+            for rule in (_aliased, _free_scale, _separation)
+            for fault in rule(predictor)
+        ]
+        if not faults or rows >= _size(run.fit.model):
+            return _joined(faults) + list(_repeats_the_residual(run.fit.model))
+        rows *= limits.MORE_ROWS
+
+
+def _joined(faults: list[Fault]) -> list[Fault]:
+    """Make one of the faults that several predictors have for the same reason."""
+    joined: dict[object, Fault] = {}
+    for finding, flat in faults:
+        first = finding.seen[0]
+        key = flat, first.name, str(first.values.get("cell", id(first)))
+        if key in joined:
+            old = joined[key].finding
+            names = [*old.parameters, *finding.parameters]
+            more = [x for x in old.cure if repr(x) not in map(repr, finding.cure)]
+            finding = replace(old, parameters=names, cure=[*more, *finding.cure])
+        joined[key] = Fault(finding, flat)
+    return list(joined.values())
+
+
+def _labels(quantities: Sequence[Quantity]) -> list[str]:
+    return list(dict.fromkeys(each.label for each in quantities))
+
+
+def _flat(quantities: Sequence[Quantity]) -> bool:
+    return all(each.prior == "" for each in quantities)
+
+
+def _aliased(predictor: Predictor) -> Iterator[Fault]:
+    """Find columns that are empty, or are sums of earlier ones."""
+    effects, columns = predictor.effects, np.linalg.qr(predictor.x, mode="r")
+    basis, kept = np.empty((len(columns), 0)), list[int]()
+    partners: dict[Quantity, list[Quantity]] = {}
+    for k, column in enumerate(columns.T):
+        rest = column - basis @ (column @ basis)
+        rest -= basis @ (rest @ basis)  # a second pass removes the first's rounding
+        if (length := np.linalg.norm(rest)) > limits.ALIASED:
+            basis = np.column_stack([basis, rest / length])
+            kept.append(k)
+        else:
+            weights = np.linalg.lstsq(columns[:, kept], column)[0]
+            needed = np.flatnonzero(abs(weights) > limits.NEGLIGIBLE)
+            partners[effects[k]] = [effects[kept[j]] for j in needed]
+    if not partners:
+        return
+    # One fact for each term is enough: its other columns fail for the same reason.
+    firsts = {predictor.term(each): each for each in reversed(partners)}
+    seen = [_why(predictor, each, partners[each]) for each in reversed(firsts.values())]
+    seen = seen[: limits.FACTS_SHOWN]
+    names = _labels([*partners, *(x for others in partners.values() for x in others)])
+    finding = Finding(
+        "unidentified", seen, names, cure=_without(predictor, [*partners])
+    )
+    yield Fault(finding, any(_flat([x, *others]) for x, others in partners.items()))
+
+
+def _why(predictor: Predictor, effect: Quantity, partners: list[Quantity]) -> Fact:
+    """Say why a column is aliased: an empty cell, a constant, or other predictors."""
+    term = predictor.term(effect)
+    own = [(factor.expression, factor.level) for factor in predictor.factors[effect]]
+    if not partners and all(level is not None for _, level in own):
+        return Fact("empty_cell", cell=own, name=effect.label)
+    within = all(set(predictor.term(other)) <= set(term) for other in partners)
+    if within and (table := predictor.table(term)):
+        cells, values = table
+        counts = np.bincount(cells, minlength=np.prod([len(x) for x in values]))
+        if not counts.all():
+            cell = predictor.cell(term, values, int(counts.argmin()))
+            return Fact("empty_cell", cell=cell, name=effect.label)
+    if not partners:
+        return Fact("constant_predictor", name=effect.label)
+    return Fact("aliased", name=effect.label, others=_labels(partners))
+
+
+def _without(predictor: Predictor, aliased: list[Quantity]) -> list[Fact]:
+    """Drop the terms of which nothing can be estimated, or else just these columns."""
+    lost = dict.fromkeys(map(predictor.term, aliased))
+    stay = {predictor.term(x) for x in predictor.effects if x not in aliased}
+    whole = not any(set(term) <= set(other) for term in lost for other in stay)
+    if whole and _in_main_formula(predictor.model, predictor.first):
+        return [Fact("drop_terms", terms=[":".join(term) for term in lost])]
+    return [Fact("fix_at_zero", coefs=aliased)]
+
+
+def _in_main_formula(model: Model, quantity: Quantity) -> bool:
+    formula = model.formula(quantity)
+    return formula is not None and not (formula.resp or formula.dpar or formula.nlpar)
+
+
+def _free_scale(predictor: Predictor) -> Iterator[Fault]:
+    """Find an ordinal model in which no level of disc is held fixed."""
+    first, response = predictor.first, predictor.response
+    if first.dpar != "disc" or not response or response.family.name not in ORDINAL:
+        return
+    free = predictor.intercepts or predictor.making(np.ones(len(predictor.x)))
+    if free and (formula := predictor.model.formula(first)):
+        names = _labels(free)
+        cure = Fact(
+            "fix_the_scale", formula=formula, intercept=bool(predictor.intercepts)
+        )
+        seen = Fact("free_scale", names=names)
+        yield Fault(Finding("unidentified", [seen], names, cure=[cure]), _flat(free))
+
+
+def _repeats_the_residual(model: Model) -> Iterator[Fault]:
+    """Find a varying intercept with one row a level, beside a free normal residual."""
+    for row in np.flatnonzero(model.has_role(Role.GROUP_SD)):
+        sd = model[int(row)]
+        group, response = model.groups.get(sd.group), model.responses.get(sd.resp)
+        if not (group and group.plain and group.levels == _size(model) and response):
+            continue
+        sigma = [
+            each
+            for each in model.quantities
+            if "sigma" in (each.kind, each.dpar, each.label) and each.resp == sd.resp
+        ]
+        free = (
+            "se" not in response.additions
+            and "sigma" not in response.family.fixed
+            and not any((x.prior or "").startswith("constant") for x in sigma)
+        )
+        on_the_mean = not (sd.dpar or sd.nlpar) and sd.coef.strip("()") == "Intercept"
+        if free and on_the_mean and response.family.name in NORMAL:
+            term = model.group_term(sd) if _in_main_formula(model, sd) else None
+            seen = Fact(
+                "one_row_a_level", group=sd.group, rows=group.levels, sd=sd.label
+            )
+            cure = Fact("drop_terms", terms=[term]) if term else Fact("drop_group")
+            names = _labels([sd, *sigma[:1]])
+            yield Fault(Finding("unidentified", [seen], names, cure=[cure]))
+
+
+def _separation(predictor: Predictor) -> Iterator[Fault]:
+    """Find rows with one outcome, which some coefficients can move on their own."""
+    outcomes = _outcomes(predictor)
+    found = list(_pure_cells(predictor, outcomes)) or list(_cuts(predictor, outcomes))
+    found = [each for each in found if _flat(each[1])] or found
+    if not found:
+        return
+    seen, covered = [], list[Quantity]()
+    for fact, effects in sorted(found, key=lambda each: -each[0]["rows"]):
+        if not set(effects) <= set(covered):
+            seen.append(fact)
+            covered += [each for each in effects if each not in covered]
+    of_a_scale = predictor.first.dpar == "disc"
+    sd = limits.LOG_SCALE_PRIOR if of_a_scale else limits.COEFFICIENT_PRIOR
+    names = _labels(covered)
+    seen = [*seen[: limits.FACTS_SHOWN], Fact("unbounded")]
+    cure = [Fact("give_a_prior", coefs=covered, sd=sd), Fact("keep_the_predictor")]
+    yield Fault(Finding("separation", seen, names, cure=cure), _flat(covered))
+
+
+def _pure_cells(
+    predictor: Predictor, outcomes: list[Outcome]
+) -> Iterator[tuple[Fact, list[Quantity]]]:
+    terms = dict.fromkeys(map(predictor.term, predictor.effects)) if outcomes else {}
+    tables = {term: table for term in terms if (table := predictor.table(term))}
+    for holds, value, always in outcomes:
+        assert predictor.response
+        name = "always" if always else "never"
+        outcome = [(predictor.response.expression, value)]
+        if holds.all():
+            yield (
+                Fact(name, rows=len(holds), cell=[], outcome=outcome),
+                predictor.effects,
+            )
+            return
+        for term, (cells, values) in tables.items():
+            rows, exceptions = np.bincount(cells), np.bincount(cells, ~holds)
+            for number in np.flatnonzero((rows > 0) & (exceptions == 0)):
+                if effects := predictor.making(cells == number):
+                    cell, count = (
+                        predictor.cell(term, values, number),
+                        int(rows[number]),
+                    )
+                    yield Fact(name, rows=count, cell=cell, outcome=outcome), effects
+
+
+def _cuts(
+    predictor: Predictor, outcomes: list[Outcome]
+) -> Iterator[tuple[Fact, list[Quantity]]]:
+    """Find a predictor, or else the fitted sum of them, that parts two outcomes."""
+    if len(outcomes) < 2 or not predictor.intercepts or predictor.first.dpar == "disc":
+        return
+    low, high = outcomes[0].holds, outcomes[1].holds
+    if (low == high).any() or low.all() or high.all():
+        return
+    rows = [predictor.model.rows[each.label] for each in predictor.effects]
+    columns = predictor.columns[predictor.used]
+    fitted = columns @ predictor.run.column("median")[rows]
+    tried = [[each] for each in predictor.effects] + [predictor.effects]
+    for effects, x in zip(tried, [*columns.T, fitted], strict=True):
+        apart = x[low].max() <= x[high].min() or x[high].max() <= x[low].min()
+        if apart and np.ptp(x) > 0:
+            terms = dict.fromkeys(":".join(predictor.term(each)) for each in effects)
+            yield Fact("cut", rows=len(x), terms=list(terms)), effects
+            return
+
+
+def _outcomes(predictor: Predictor) -> list[Outcome]:
+    """List what a cell's rows would have in common, were its predictor infinite."""
+    response, dpar = predictor.response, predictor.first.dpar
+    if not response or predictor.first.link not in UNBOUNDED:
+        return []
+    name, family, data = response.expression, response.family.name, predictor.model.data
+    if name not in data or {"cens", "subset", "mi"} & set(response.additions):
+        return []
+    y = predictor.values(name)
+
+    def at(value: float, always: bool = True) -> Outcome:
+        holds = (y == value) == always
+        return Outcome(holds | np.isnan(y), predictor.level(name, value), always)
+
+    if y.ndim > 1:  # successes and failures, or a count of each category
+        if family not in BINOMIAL:
+            return []
+        return [Outcome(y[:, 0] == 0, 0), Outcome(y[:, 1] == 0, MAXIMUM)]
+    if dpar in ("zi", "hu"):
+        return [at(0, always=False), at(0)]
+    if dpar == "zoi":
+        ends = np.isin(y, (0, 1))
+        return [Outcome(~ends, (0, 1), always=False), Outcome(ends, (0, 1))]
+    if dpar == "coi":
+        return [at(1, always=False), at(0, always=False)]
+    if dpar == "disc":
+        return [at(value) for value in np.unique(y[~np.isnan(y)])]
+    if family == "categorical":
+        return _of_categories(predictor, y)
+    if dpar:
+        return []
+    if family in BINOMIAL and (trials := response.additions.get("trials")):
+        if trials in data:
+            return [at(0), Outcome(y == predictor.values(trials), MAXIMUM)]
+        return [at(0), at(int(trials))] if trials.isdigit() else [at(0)]
+    if family in BINOMIAL | ORDINAL:
+        return [at(np.nanmin(y)), at(np.nanmax(y))]
+    return [at(0)] if family in COUNTS else []
+
+
+def _of_categories(predictor: Predictor, y: Array) -> list[Outcome]:
+    """A category's coefficients run off if it, or the reference, never occurs."""
+    assert predictor.response
+    model, name = predictor.model, predictor.response.expression
+    values = np.unique(model.data[name].values)
+    levels = {value: predictor.level(name, value) for value in values}
+    own = model.category(predictor.first)
+    effects = (x for x in model.quantities if x.role in POPULATION)
+    others = {model.category(x) for x in effects if x.resp == predictor.first.resp} - {
+        own
+    }
+    return [
+        Outcome(y != value, level, always=False)
+        for value, level in levels.items()
+        if own and (level if isinstance(level, str) else f"{level:g}") not in others
+    ]

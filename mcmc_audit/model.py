@@ -361,20 +361,16 @@ class Model:
     def _has_level(self, name: str) -> bool:
         """Say whether a name has a factor with its level, as ``gpxchildAnn`` has."""
         return any(
-            name.partition(factor)[2].startswith(tuple(map(self._spelled, levels)))
-            for factor, levels in self._private_levels.items()
+            name.partition(factor)[2].startswith(self._spelled(level))
+            for factor in self.data.keys() - self.design_factors.keys()
             if factor in name
+            for level in self.data[factor].levels
         )
-
-    @cached_property
-    def _private_levels(self) -> dict[str, Sequence[str]]:
-        others = (name for name in self.data if name not in self.design_factors)
-        return {name: x for name in others if (x := self.data[name].levels)}
 
     @cached_property
     def _private_words(self) -> set[str]:
         levels = [x.coef for x in self.quantities if x.role == Role.GROUP_LEVEL]
-        levels += chain(*self._private_levels.values())
+        levels += chain(*(column.levels for column in self.data.values()))
         return _words(" ".join(levels)) - self._design_words
 
     @cached_property

@@ -1,16 +1,18 @@
 """R's ``.rds`` and ``.RData`` files: unzip one, and find the fits in it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mcmc_helpers.estimators._not_mcmc import not_mcmc
 
 from ..fit import Fit
+from .contrasts import with_contrasts
 from .files import opened
 from .r_draws import analysis_of, from_bugs, from_coda, from_draws, from_mcmcglmm
 from .r_stan import from_brms, from_cmdstanr, from_rstanarm, from_stanfit
@@ -33,6 +35,7 @@ OTHERS = {
     "brmssummary": "the summary of a brms fit, not the fit",
     "stanmodel": "a compiled Stan model, not a fit of it",
     "CmdStanModel": "a compiled Stan model, not a fit of it",
+    "CmdStanGQ": "the generated quantities of a cmdstanr fit, not the fit",
     "lmerMod": f"an lme4 fit, {NO_CHAIN}",
     "glmerMod": f"an lme4 fit, {NO_CHAIN}",
     "nlmerMod": f"an lme4 fit, {NO_CHAIN}",
@@ -76,6 +79,14 @@ class Found(NamedTuple):
     spare: bool = False  # a table with a .chain column, but not of whole chains
 
 
+class Part(NamedTuple):
+    """An object within another, and what R adds to that one's name to reach it."""
+
+    key: str
+    position: str
+    value: RObject
+
+
 def fits_in_file(path: Path) -> list[Found]:
     """List the fits in a file that R saved."""
     return fits_in_bytes(_unzipped(path))
@@ -88,7 +99,7 @@ def fits_in_bytes(data: bytes | bytearray) -> list[Found]:
     top = unserialize(data, 5 if workspace else 0)
     objects = list(top.items()) if workspace else [("", top)]
     seen: set[RObject] = set()
-    found = [each for name, x in objects for each in _walk(x, name, name, seen)]
+    found = [each for name, x in objects for each in _walk(x, name, name, (), seen)]
     if found:
         return [each for each in found if not each.spare] or found
     if not workspace:
@@ -99,37 +110,37 @@ def fits_in_bytes(data: bytes | bytearray) -> list[Found]:
 
 
 def _walk(
-    x: RObject, name: str, place: str, seen: set[RObject], depth: int = 0
+    x: RObject, name: str, place: str, above: tuple[RObject, ...], seen: set[RObject]
 ) -> list[Found]:
     """Find the fit that an object is, or else the fits that it holds."""
-    if x in seen:  # an environment may hold itself
-        return []
-    if x.kind == ENVIRONMENT:
-        seen.add(x)
-    if depth > MAX_DEPTH:
-        raise past_limit(f"{MAX_DEPTH} levels of lists within lists")
     if reader := _reader(x):
         return [Found(name, place, partial(reader, x), _is_spare(x))]
-    if not OTHERS.keys().isdisjoint(x.classes):
+    if x in seen or not OTHERS.keys().isdisjoint(x.classes):
         return []
-    if x.kind == LIST and x.attr("names").strings() == ["fit", "contrasts"]:
-        found = _walk(x["fit"], name, place, seen, depth + 1)
-        if len(found) == 1:
-            read = partial(_with_contrasts, found[0].read, x["contrasts"])
-            return [Found(name, place, read)]
-        return [Found(name, place, partial(_refuse, NOT_ONE_FIT))]
+    if x.kind == ENVIRONMENT:  # which may hold itself
+        seen.add(x)
+    if len(above) > MAX_DEPTH:
+        raise past_limit(f"{MAX_DEPTH} levels of lists within lists")
+    if x.kind == LIST and sorted(x.attr("names").strings()) == ["contrasts", "fit"]:
+        found = _walk(x["fit"], name, place, (*above, x), seen)
+        if len(found) != 1:
+            return [Found(name, place, partial(_refuse, NOT_ONE_FIT))] if found else []
+        return [
+            Found(name, place, lambda: with_contrasts(found[0].read(), x["contrasts"]))
+        ]
 
+    # A table's rows and the cells of by() are for different data.
+    for_each = x.attr("dim") or (above and "data.frame" in above[-1].classes)
     found = []
-    for keys, positions, parts in _parts(x):
+    for parts in _analyses(_parts(x), pool=x.kind == LIST and not for_each):
+        names = " and ".join(name + part.key for part in parts)
+        places = " and ".join(place + part.position for part in parts)
+        if len(parts) == 1:
+            found += _walk(parts[0].value, names, places, (*above, x), seen)
+            continue
+        read = partial(_pooled, [part.value for part in parts])
         whole = len(parts) == len(x.elements())
-        names = (
-            stem if whole and parts[1:] else " and ".join(stem + key for key in each)
-            for stem, each in ((name, keys), (place, positions))
-        )
-        if parts[1:]:
-            found.append(Found(next(names), next(names), partial(_pooled, parts)))
-        else:
-            found += _walk(parts[0], next(names), next(names), seen, depth + 1)
+        found.append(Found(name, place, read) if whole else Found(names, places, read))
     if SAMPLED.isdisjoint(x.classes) or found[1:]:
         return found
     why = f"this is {_described(x)}. Save its chains as coda's mcmc.list."
@@ -146,43 +157,36 @@ def _reader(x: RObject) -> Callable[[RObject], Fit] | None:
     return from_draws if table or _has_chains(x) else None
 
 
-def _parts(x: RObject) -> Iterator[tuple[tuple[Any, ...], ...]]:
-    """Yield what a list, an environment or an S4 object holds.
-
-    Each part comes with what R adds to the holder's name to reach it, by name and by
-    position. Runs of one analysis in a list come together, since MCMCglmm runs just one
-    chain, and its users keep a list of runs.
-    """
+def _parts(x: RObject) -> Iterator[Part]:
+    """Yield what a list, an environment or an S4 object holds, but bare vectors."""
+    held: Iterable[tuple[str, RObject]] = ()
     if x.kind == S4:
-        held = [(f"@{key}", part) for key, part in x.attributes.items()]
+        held = x.attributes.items()
     elif x.kind == ENVIRONMENT:
-        held = sorted(((f"${key}", part) for key, part in x.items()), key=itemgetter(0))
-    else:
+        held = sorted(x.items(), key=itemgetter(0))
+    elif x.elements():
         # The result of by() or tapply() names its parts as an array does.
         axes = x.attr("dimnames").elements()
-        keys = (x.attr("names") or (axes[0] if axes else RObject())).strings()
-        if len(keys) != len(x.elements()):
-            keys = [""] * len(x.elements())
-        pairs = zip(keys, x.elements(), strict=True)
-        held = [(key and f"${key}", part) for key, part in pairs]
-    runs = defaultdict(list)
+        names = axes[0] if len(axes) == 1 else x.attr("names")
+        held = zip(chain(names.strings(), repeat("")), x.elements(), strict=False)
     for k, (key, part) in enumerate(held, 1):
-        run = x.kind == LIST and not {"mcmc", "MCMCglmm"}.isdisjoint(part.classes)
-        analysis: Hashable = analysis_of(part) if run else k
-        runs[analysis].append((key or f"[[{k}]]", f"[[{k}]]", part.forced()))
-    for alike in runs.values():
-        yield tuple(zip(*alike, strict=True))
+        if (value := part.forced()).attributes or value.kind in (LIST, ENVIRONMENT):
+            sign = "@" if x.kind == S4 else "$"
+            yield Part(sign + key if key else f"[[{k}]]", f"[[{k}]]", value)
 
 
-def _pooled(runs: tuple[RObject, ...]) -> Fit:
-    fit = (from_mcmcglmm if "MCMCglmm" in runs[0].classes else from_coda)(list(runs))
+def _analyses(parts: Iterator[Part], pool: bool) -> Iterable[list[Part]]:
+    """Gather the runs of one analysis, since MCMCglmm runs just one chain a call."""
+    analyses: dict[Hashable, list[Part]] = defaultdict(list)
+    for part in parts:
+        run = pool and not {"mcmc", "MCMCglmm"}.isdisjoint(part.value.classes)
+        analyses[analysis_of(part.value) if run else part.position].append(part)
+    return analyses.values()
+
+
+def _pooled(runs: list[RObject]) -> Fit:
+    fit = from_mcmcglmm(runs) if "MCMCglmm" in runs[0].classes else from_coda(runs)
     return replace(fit, record=replace(fit.record, pooled=True))
-
-
-def _with_contrasts(read: Callable[[], Fit], contrasts: RObject) -> Fit:
-    from .contrasts import with_contrasts
-
-    return with_contrasts(read(), contrasts)
 
 
 def _is_spare(x: RObject) -> bool:

@@ -217,7 +217,7 @@ class Stream(Cursor):
         elif kind == STRINGS:
             self.past(8 * (count := self.length()))
             x = RObject(STRINGS, (self.at, count), stream=self)
-            self.skip(count, depth)
+            self.skip_texts(count)
         elif kind == S4:
             x = RObject(S4)
         else:

@@ -4,6 +4,7 @@ The format is described in *R Internals*, under "Serialization Formats". An obje
 a word of flags, then its contents, then its attributes.
 """
 
+import re
 from struct import Struct
 
 MAX_DEPTH = 200
@@ -27,6 +28,11 @@ VECTORS = frozenset((*WIDTH, STRINGS, LIST, EXPRESSION))
 BRANCHES = frozenset((CALL, PAIRLIST, *WITH_ATTRIBUTES))
 # How many of those two parts an object has, by the byte that holds their flags.
 FLAGGED = [(byte << 8 & (HAS_ATTRIBUTES | HAS_TAG)).bit_count() for byte in range(256)]
+# A column of data may have a million pieces of text. This matches a thousand short
+# ones at once: each has its flags, then its length and so many bytes, or NA's -1.
+TEXTS = 1000
+SIZED = b"|".join(rb"\x%02x.{%d}" % (size, size) for size in range(64))
+MANY_TEXTS = rb"(?s)(?:...\x09(?:\x00\x00\x00(?:%b)|\xff{4})){%d}+" % (SIZED, TEXTS)
 
 _unsigned = Struct(">I").unpack_from
 _word = Struct(">i").unpack_from
@@ -113,6 +119,14 @@ class Cursor:
                 at, more = self._rare(kind, at, parts)
                 objects += more
         raise past_limit(f"{MAX_PASSED:,} objects")
+
+    def skip_texts(self, count: int) -> None:
+        """Pass over the elements of a character vector."""
+        while count >= TEXTS and (
+            run := re.compile(MANY_TEXTS).match(self.data, self.at)
+        ):
+            self.at, self.passed, count = run.end(), self.passed + TEXTS, count - TEXTS
+        self.skip(count)
 
     def _skip_bytecode(self, depth: int) -> None:
         """Pass over instructions and their constants, where calls are trees."""

@@ -219,6 +219,7 @@ CONTAINED = {
     "$by$Naima": "coda",
     "$environment$forced": "coda",
     "$environment$stan": "cmdstanr",
+    "$again": "cmdstanr",
     "$formats[[1]]": "cmdstanr",
     "$formats[[2]]": "cmdstanr",
     "$partly_read": "only 1 of its 8 quantities.*save_object",

@@ -177,7 +177,9 @@ def test_a_leap_past_the_compiled_model_changes_nothing(read, monkeypatch):
 
 
 STEMS = "brms_cmdstanr cmdstanr draws_df draws_rvars draws_matrix mcmcglmm stanfit"
+STEMS += " containers"
 FUZZED = {stem: unzipped(f"{stem}.rds") for stem in STEMS.split()}
+UNREADABLE = ("$partly_read", "$ulam[[2]]")
 ODD_WORDS = [0, 1, 2, 4, 6, 13, 14, 16, 19, 21, 238, 254, 511, 0x402, -1, 2**31 - 1]
 
 
@@ -192,7 +194,8 @@ def test_any_damage_gives_a_fit_or_a_refusal(tmp_path_factory, name, data):
     path = tmp_path_factory.getbasetemp() / "fuzzed.rds"
     path.write_bytes(content)
     try:
-        fits = [read() for _, read in fits_in(path)]
+        found = fits_in(path)
+        fits = [read() for label, read in found if label not in UNREADABLE]
     except FileError:
         return
     assert fits and all(x.shape[:2] == fit.shape for fit in fits for x in fit.arrays)
@@ -217,3 +220,10 @@ def test_unmarked_text_is_in_the_encoding_that_the_file_declares(
     chain = r(np.ones(3), dim=r(np.array([3, 1])), dimnames=names, class_=r("mcmc"))
     header = b"X\n" + words(3, 0, 0, len(declared)) + declared.encode()
     assert read(header + chain).labels == ["b_řeč"]
+
+
+@pytest.mark.parametrize("odd", ["", "x" * 63, "x" * 64, "\t\0\0\0\1"])
+def test_a_long_vector_of_text_is_passed_over_exactly(odd):
+    column = (*map(str, range(1500)), odd, *map(str, range(1700)))
+    x = rds.unserialize(HEADER + r({"word": r(column), "after": r(7.0)}))
+    assert (x["word"].strings(), x["after"].scalar()) == (list(column), 7)

@@ -124,9 +124,7 @@ def _drift(case: Case) -> Finding | None:
 def _unscaled(case: Case) -> Finding | None:
     """Find numeric predictors whose units leave their coefficients far from 1."""
     run, data = case.run, case.model.data
-    labours = (
-        case.deep or "stuck" in case.kinds or np.nanmax(run.rhat) > limits.FAR_APART
-    )
+    labours = case.deep or "stuck" in case.kinds or run.far_apart
     names: dict[str, str] = {}
     for predictor in case.predictors:
         for effect, column, values in predictor.numeric():
@@ -337,7 +335,7 @@ def _too_short(case: Case) -> Finding | None:
     # A funnel would look much the same, if its divergences were not there to see.
     if case.kinds & (SYMPTOMS - MIXING | {"divergences_missing", "chains_missing"}):
         return None
-    if not np.nanmin(run.ess) >= limits.BELIEVABLE_ESS:
+    if not run.lowest_ess >= limits.BELIEVABLE_ESS:
         return None
     allowance = limits.FALSE_ALARMS / run.assessed.sum()
     for row in run.worst(run.rhat, run.rhat > limits.RHAT_LIMIT)[: limits.SUSPECTS]:
@@ -345,10 +343,19 @@ def _too_short(case: Case) -> Finding | None:
         if chance_of(run.rhat[row], own, chains, draws) < allowance:
             return None
     failing = np.isin(run.labels, list(case.slow))
+    # Separation looks like this, where no data are at hand to confirm it.
+    low, median, high = (run.column(x) for x in ("q5", "median", "q95"))
+    sides = np.sort([median - low, high - median], axis=0)
+    runs_off = (sides[1] > limits.LOPSIDED * sides[0]) & (
+        np.fmax(-low, high) > limits.RUNS_OFF
+    )
+    runs_off &= failing[: len(low)] & case.model.has_role(Role.EFFECT)
+    if runs_off.any() and not case.model.data:
+        return None
     familiar = failing & ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
     rows = dict.fromkeys(run.worst(-run.ess, familiar) + run.worst(-run.ess, failing))
     row, names = next(iter(rows)), [run.labels[row] for row in rows]
-    if np.nanmin(run.ess) >= run.least_ess:
+    if run.lowest_ess >= run.least_ess:
         seen = [Fact("chance", count=int(run.assessed.sum()))]
     else:
         slow = Fact("slow", name=names[0], draws=chains * draws, ess=run.ess[row])

@@ -53,7 +53,7 @@ def _only_a_table(run: Measurements) -> bool:
 
 
 def _depth_limit(run: Measurements) -> int:
-    deepest = 0 if run.depths is None else int(np.nanmax(run.depths))
+    deepest = 0 if run.depths is None else int(np.fmax.reduce(run.depths, axis=None))
     return run.fit.record.max_depth or max(deepest, run.fit.program.default_depth)
 
 
@@ -101,10 +101,8 @@ def smaller_steps(run: Measurements) -> list[Fact]:
         target = limits.ACCEPTANCE_TARGETS[0] if high else 0
     shares = np.zeros(1) if run.divergent is None else run.divergent.mean(axis=1)
     # One chain that sticks in a funnel does not make the whole posterior hopeless.
-    many = (
-        shares.mean() > limits.MANY_DIVERGENCES
-        and middle(shares) > limits.MANY_DIVERGENCES / 2
-    )
+    many = shares.mean() > limits.MANY_DIVERGENCES
+    many &= middle(shares) > limits.MANY_DIVERGENCES / 2
     # A target that was set below the default is reason enough for many divergences.
     if many and not 0 < target < limits.DEFAULT_ACCEPTANCE:
         return [Fact("too_many_divergences", share=shares.mean())]
@@ -113,7 +111,7 @@ def smaller_steps(run: Measurements) -> list[Fact]:
         return [Fact("steps_are_small")]
     cure, limit = [Fact("smaller_steps", target=higher[0])], _depth_limit(run)
     last = higher[0] == limits.ACCEPTANCE_TARGETS[-1]
-    near = run.depths is not None and np.nanmax(run.depths) >= limit - 1
+    near = run.depths is not None and np.fmax.reduce(run.depths, axis=None) >= limit - 1
     if near or (last and limit < limits.ROOMY_DEPTH):
         cure.append(Fact("room_for_steps", depth=limit + limits.DEEPER))
     # Where steps were small already, or the run short, they are not all that it lacks.
@@ -121,7 +119,7 @@ def smaller_steps(run: Measurements) -> list[Fact]:
     if (
         lacks_more
         and run.fit.shape[0] > 1
-        and limits.BELIEVABLE_ESS <= np.nanmin(run.ess_bulk) < run.least_ess
+        and limits.BELIEVABLE_ESS <= np.fmin.reduce(run.ess_bulk) < run.least_ess
     ):
         draws = draws_needed(run, run.fit.shape[0])
         cure.append(_length(run, "longer_too", draws))
@@ -173,14 +171,19 @@ def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -
         # Two predictors with nothing in common are alike wherever their zeros lie.
         if all(used) and used[0].isdisjoint(used[1]):
             return Fact("combine")
+        columns = {
+            column: predictor.values(column)
+            for effect, column, _ in predictor.numeric()
+            if effect in (one, other) or len(predictor.factors[effect]) > 1
+        }
         far = [
             column
-            for effect, column, values in predictor.numeric()
-            if effect in (one, other) or len(predictor.factors[effect]) > 1
-            if abs(np.nanmean(values)) > limits.OFF_CENTRE * np.nanstd(values)
+            for column, x in columns.items()
+            if abs(x.mean()) > limits.OFF_CENTRE * x.std()
+            if len(np.unique(x)) > 2  # 0 and 1 are a factor's coding
         ]
         if far:
-            return transformed(predictor.model, "centre", list(dict.fromkeys(far)))
+            return transformed(predictor.model, "centre", far)
     return Fact("centre_or_combine")
 
 

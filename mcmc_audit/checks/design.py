@@ -54,9 +54,11 @@ class Predictor:
         self.first, self.response = coefs[0], self.model.responses.get(coefs[0].resp)
         free = [each for each in coefs if not run.constant[self.model.rows[each.label]]]
         self.intercepts = [each for each in free if each.role != Role.EFFECT]
+        # An effect that differs by category has several coefficients, but one column.
+        by_column = {each.coef: each for each in free}
         self.factors: dict[Quantity, list[Factor]] = {
             each: factors
-            for each in free
+            for each in by_column.values()
             if (factors := self.model.factors(each, rows))
         }
         self.effects = list(self.factors)

@@ -51,7 +51,7 @@ def merged(
     """Give each kind of finding once, with the evidence of its worst imputation."""
     kinds: dict[str, list[tuple[int, Finding]]] = {}
     # The slowest goes first, so that it sets the length of the next run.
-    slowest = np.argsort([np.fmin.reduce(part.ess) for part in parts]).tolist()
+    slowest = np.argsort([part.lowest_ess for part in parts]).tolist()
     for number in slowest:
         for finding in found[number]:
             kinds.setdefault(finding.kind, []).append((number, finding))

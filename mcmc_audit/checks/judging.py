@@ -99,7 +99,7 @@ def _with_cure(
     """Give a problem its own cure, unless a cause or a graver problem comes first."""
     others = {x.kind for x in problems if x is not problem and not x.mild}
     if problem.kind in MIXING:
-        waits = bool(causes or others - MIXING or _far_apart(run))
+        waits = bool(causes or others - MIXING or run.far_apart)
         waits |= problem is not next(x for x in problems if x.kind in MIXING)
     elif problem.kind == "divergences":
         waits = bool(causes or others & SPOILERS)
@@ -110,14 +110,10 @@ def _with_cure(
     return problem if waits else replace(problem, cure=cures.of_problem(run, problem))
 
 
-def _far_apart(run: Measurements) -> bool:
-    return bool((run.rhat > limits.FAR_APART).any())
-
-
 def _may_be_different_analyses(run: Measurements) -> bool:
     record = run.fit.record
     one_job = record.chains_promised == run.fit.shape[0]
-    return record.pooled and not one_job and _far_apart(run)
+    return record.pooled and not one_job and run.far_apart
 
 
 def _outlook(findings: Findings) -> Iterator[Fact]:

@@ -126,7 +126,7 @@ RIDGE = 0.99
 # The design must imply this much of it, or the two may merely be drifting together.
 RIDGE_BY_DESIGN = 0.9
 # A variable is far from zero if its mean is so many SDs away. Centring then matters.
-OFF_CENTRE = 2
+OFF_CENTRE = 1
 # The ratio of an SD's 95% point to its 5% point that makes a funnel, and the ratio
 # that will do where many divergences lie far out at one end.
 WIDE_SD, FAIRLY_WIDE_SD = 3, 1.5
@@ -166,6 +166,9 @@ BELIEVABLE_ESS = 50
 MOST_LENGTHENING = 20
 # A short run overstates its ESS, and a chain alone does so more.
 OVERSTATED, OVERSTATED_ALONE = 1.3, 1.5
+# A coefficient's 90% interval reaches this many times farther on one side when it
+# runs off, and no length of run then helps.
+LOPSIDED = 1.4
 # Aim this far above the least ESS, and accept this risk of being flagged again.
 ESS_MARGIN, RISK = 1.5, 0.02
 # Stan's defaults, which are a fair first try.

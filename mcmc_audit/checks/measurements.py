@@ -106,6 +106,15 @@ class Measurements:
         """The smaller of the bulk and the tail ESS."""
         return np.fmin(self.ess_bulk, self.ess_tail)
 
+    @property
+    def lowest_ess(self) -> float:
+        return np.fmin.reduce(self.ess)
+
+    @property
+    def far_apart(self) -> bool:
+        """Whether the chains plainly disagree on some quantity."""
+        return bool((self.rhat > limits.FAR_APART).any())
+
     @cached_property
     def heavy(self) -> np.ndarray:
         """Whether the median should be reported in place of the mean."""

@@ -68,9 +68,7 @@ def _chains(run: Measurements) -> Results:
 def _collapsed(run: Measurements) -> np.ndarray:
     """Say which chains have a step size too small to move them."""
     step = run.fit.statistics.get("step_size", np.ones((run.fit.shape[0], 1)))
-    return (middle(step) < limits.COLLAPSED_STEP) & ~(
-        np.nanmin(run.ess) >= run.least_ess
-    )
+    return (middle(step) < limits.COLLAPSED_STEP) & ~(run.lowest_ess >= run.least_ess)
 
 
 def _rounding(run: Measurements) -> Results:
@@ -176,7 +174,7 @@ def _by_chance(run: Measurements, above: np.ndarray) -> np.ndarray:
     """
     by_chance = np.zeros_like(above)
     diverged = run.divergent is not None and run.divergent.any()
-    if diverged or not np.nanmin(run.ess) >= limits.ESS_BORDERLINE * run.least_ess:
+    if diverged or not run.lowest_ess >= limits.ESS_BORDERLINE * run.least_ess:
         return by_chance
     allowance = limits.RHAT_FALSE_ALARMS / run.assessed.sum()
     for row in np.flatnonzero(above & ~run.effects):
@@ -241,7 +239,10 @@ def _tree_depth(run: Measurements, mixes: bool) -> Results:
     of, count = int(np.prod(run.fit.shape)), run.depth_hits
     seen = Fact("depth_hits", count=count, of=of)
     if count is None and run.depths is not None:
-        deepest, default = np.nanmax(run.depths), run.fit.program.default_depth
+        deepest, default = (
+            np.fmax.reduce(run.depths, axis=None),
+            run.fit.program.default_depth,
+        )
         there = int((run.depths == deepest).sum())
         if deepest == default or (deepest > default and there >= limits.PILED_UP * of):
             count = there

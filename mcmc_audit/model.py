@@ -348,6 +348,8 @@ class Model:
             return (quantity.group or "Sol") if role == Role.GROUP_LEVEL else "VCV"
         if role in (Role.GROUP_SD, Role.CORRELATION):
             return f"{quantity.kind}_{quantity.group}"
+        if role == Role.GROUP_LEVEL:
+            return label.partition("[")[0]
         array = label.partition("[" if "[" in label else ".")[0]
         if role == Role.OWN:
             bare = array != label and self._is_public(quantity._replace(label=array))
@@ -487,7 +489,11 @@ def _codings(column: Column, every_level: bool) -> list[tuple[str, str | None, A
     if every_level or not column.contrasts:
         return [(level, level, k) for k, level in enumerate(column.levels)]
     return [
-        (ending, column.levels[x.argmax()] if x.sum() == abs(x).sum() == 1 else None, x)
+        (
+            ending,
+            column.levels[int(x.argmax())] if x.sum() == abs(x).sum() == 1 else None,
+            x,
+        )
         for ending, x in column.contrasts.items()
     ]
 
@@ -566,8 +572,8 @@ def _of_brms(label: str, model: Model) -> Quantity:
         return Quantity(label, Role.SMOOTH_SD, f"{kind}({name})", kind, **place)
     if kind == "bs" and name and not model._placed(label).get("dpar"):
         return Quantity(label, Role.SMOOTH_BASIS, name, "b", **model._placed(name))
-    if kind in ("b", "bsp", "bcs") and (found := _brms_coefficient(label, model)):
-        return found
+    if kind in ("b", "bsp", "bcs") and (effect := _brms_coefficient(label, model)):
+        return effect
     if re.fullmatch(BRMS_DPARS, kind) and (not name or name in model.responses):
         return Quantity(label, Role.FAMILY, label, kind, resp=name)
     return Quantity(label, Role.UNKNOWN, label)
@@ -591,7 +597,8 @@ def _brms_coefficient(label: str, model: Model) -> Quantity | None:
     rows = model._priors["b", place.get("dpar", ""), place.get("nlpar", "")]
     if any(x.coef == "Intercept" and x.resp == place.get("resp", "") for x in rows):
         return Quantity(label, Role.INTERCEPT, shown, "b", **place)
-    return Quantity(label, Role.INTERCEPT, shown, "Intercept", **place | {"coef": ""})
+    del place["coef"]
+    return Quantity(label, Role.INTERCEPT, shown, "Intercept", **place)
 
 
 def _of_rstanarm(label: str, model: Model) -> Quantity:
@@ -683,60 +690,3 @@ def program_behind(labels: Sequence[str]) -> Program | None:
         if any(map(signature.match, labels)):
             return program
     return None
-
-
-# brms's names, then rstanarm's, then what people call them in models of their own.
-GROUP_LEVEL = re.compile(r"r_.+\[|z_\d+\[|b\[.+ .+:.+\]$")
-GROUP_SD = re.compile(r"sds?_.|Sigma\[.+:(.+),\1\]$|smooth_sd\[")
-ANY_SCALE = re.compile(r"(?i)(.*[_.|])?(tau|sd|sigma|scale|omega)")
-ANY_COEFFICIENT = re.compile(r"(?i)(b|beta|coef\w*|slope)([_.\[\d]|$)")
-BOOKKEEPING = re.compile(r"lprior$|Intercept($|[_\[])")
-INTERCEPT = re.compile(r"(b_(\w+_)?)?Intercept(\[\d+\])?$|\(Intercept\)$")
-
-
-def population_level(fit: Any) -> np.ndarray:
-    """Say which of the fit's labels are population-level effects."""
-    population = set(fit.record.population)
-    return np.array([label in population for label in fit.labels])
-
-
-def bookkeeping(fit: Any) -> np.ndarray:
-    """Say which are brms's own workings, which its summary does not show."""
-    return _matching(BOOKKEEPING, fit) & (fit.record.program == "brms")
-
-
-def group_level(fit: Any) -> np.ndarray:
-    """Say which are the effects of single speakers, items and the like."""
-    return _matching(GROUP_LEVEL, fit)
-
-
-def group_sds(fit: Any) -> np.ndarray:
-    """Say which are, or by their names may be, the spread of such effects."""
-    fixed_names = fit.record.program in ("brms", "rstanarm")
-    return _matching(GROUP_SD if fixed_names else ANY_SCALE, fit)
-
-
-def group_sizes(fit: Any, sds: np.ndarray) -> np.ndarray:
-    """Count the groups behind each chosen SD of brms or rstanarm; 0 if unknown."""
-    levels = defaultdict(set)
-    for label in fit.labels:
-        if effect := re.match(
-            r"r_(.+?)(?:__\w+)?\[(.+),|b\[\S+ (.+):([^:]+)\]$", label
-        ):
-            levels[effect[1] or effect[3]].add(effect[2] or effect[4])
-    sizes = np.zeros(len(sds), dtype=int)
-    for row in np.flatnonzero(sds):
-        if sd := re.match(r"sd_(.+?)__|Sigma\[(.+?):", fit.labels[row]):
-            sizes[row] = sum("_NEW_" not in level for level in levels[sd[1] or sd[2]])
-    return sizes
-
-
-def coefficients(fit: Any) -> np.ndarray:
-    """Say which are, or by their names may be, regression coefficients."""
-    if fit.record.population:
-        return population_level(fit)
-    return _matching(ANY_COEFFICIENT, fit)
-
-
-def _matching(pattern: re.Pattern[str], fit: Any) -> np.ndarray:
-    return np.array([bool(pattern.match(label)) for label in fit.labels])

@@ -48,9 +48,10 @@ class Record:
     chains_promised
         How many chains the files' headers say were run.
     population
-        The labels of the population-level effects.
+        The labels of MCMCglmm's fixed effects, which their names do not tell.
     flat_priors
-        Those of them whose prior is flat.
+        The coefficients whose prior is flat. This is filled in for a DataTree, so
+        that it outlasts the fit's specification.
     own, order_assumed
         The labels of the user's own quantities, such as contrasts; and those of them
         whose source does not show the order of its draws.

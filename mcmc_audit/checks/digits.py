@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_helpers._checks import Array
-from mcmc_helpers.estimators._blocks import Block, over_blocks, split
+from mcmc_helpers.estimators._blocks import Block, over_blocks
+from mcmc_helpers.estimators.chains import split
 from mcmc_helpers.estimators.ess import effective_size
-from mcmc_helpers.estimators.mcse import mcse_quantile
+from mcmc_helpers.estimators.mcse import quantile_error
 
 from .measurements import Measurements
 
@@ -136,7 +137,7 @@ def _quantiles_and_sign(imputations: int, block: Block) -> Array:
     for prob in QUANTILES.values():
         columns.append(block.quantile(prob) * block.unit)
         if imputations == 1:
-            columns.append(mcse_quantile(block, prob))
+            columns.append(quantile_error(block.x, prob) * block.unit)
         else:
             columns.append(_quantile_within(block, prob, imputations))
     positive = block.x > 0

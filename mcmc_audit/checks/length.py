@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_helpers._checks import Array
-from mcmc_helpers.estimators._blocks import split
+from mcmc_helpers.estimators.chains import split
 from mcmc_helpers.estimators.ess import effective_size
 from mcmc_helpers.estimators.ranks import normal_scores
 

@@ -8,7 +8,8 @@ from math import prod
 import numpy as np
 
 from mcmc_helpers._checks import Array
-from mcmc_helpers.estimators._blocks import Block, over_blocks, split
+from mcmc_helpers.estimators._blocks import Block, over_blocks
+from mcmc_helpers.estimators.chains import split
 from mcmc_helpers.estimators.ess import MIN_DRAWS, effective_size
 from mcmc_helpers.estimators.ranks import normal_scores
 from mcmc_helpers.estimators.rhat import classic_rhat

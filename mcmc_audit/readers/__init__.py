@@ -161,7 +161,7 @@ def group_files(paths: Iterable[Name]) -> list[list[Path]]:
     analyses = defaultdict(list)
     for place, file in enumerate(files):
         analyses[_analysis_of(file) or (None, place)].append(place)
-    groups = []
+    groups: list[list[int]] = []
     for (reader, _), places in analyses.items():
         jobs = reader.jobs_of([files[place] for place in places]) if reader else [None]
         sizes, runs = Counter(jobs), defaultdict(list)

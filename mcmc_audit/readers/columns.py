@@ -13,8 +13,8 @@ from mcmc_helpers.estimators._containers import Variable, check_one_run
 from mcmc_helpers.estimators._not_mcmc import refuse_by_name, refuse_unsampled
 
 from ..fit import Fit
-from ..model import POPULATION, program_behind
-from ..programs import BRMS, RSTANARM, program_named
+from ..model import program_behind
+from ..programs import program_named
 from ..record import Record, record_of
 from .files import MAX_VALUES, TOO_LARGE
 from .sampler_statistics import SPELLING, STAN, among_quantities, respelled
@@ -150,9 +150,6 @@ def assemble(
     fit = replace(fit, record=_completed(fit, list(recorded)))
     if fit.record.from_stan:
         refuse_unsampled(fit.statistics)
-    if fit.program in (BRMS, RSTANARM):
-        chosen = (x.label for x in fit.model.quantities if x.role in POPULATION)
-        fit = replace(fit, record=replace(fit.record, population=tuple(chosen)))
     return fit
 
 

@@ -85,8 +85,6 @@ def per_quantity(
     def estimate(block: Block) -> Array:
         return formula(block.x) * (block.unit if has_units else 1)
 
-    if isinstance(x, Block):
-        return estimate(x)
     draws = chains_of(x)
     result = over_blocks(estimate, [draws])
     return result.reshape(draws.shape[2:]) if draws.ndim > 2 else float(result[0])

@@ -49,7 +49,6 @@ def pareto_k(x: ArrayLike) -> Any:
 
 def tail_shapes(chains: Array) -> Array:
     """Return the shapes of the left and right tails, with a row for each quantity."""
-    chains = getattr(chains, "x", chains)
     ordered = in_order(chains)
     quantities, size = ordered.shape
     if size <= FEWEST:

@@ -76,6 +76,3 @@ def rank_rhat(chains: Array) -> Array:
     bulk = classic_rhat(normal_scores(halves))
     tails = classic_rhat(normal_scores(abs(halves - median[:, None, None])))
     return np.maximum(bulk, tails)
-
-
-compare = classic_rhat

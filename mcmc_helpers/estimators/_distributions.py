@@ -1,7 +1,0 @@
-"""R's ``qnorm``."""
-
-from statistics import NormalDist
-
-import numpy as np
-
-normal_quantile = np.vectorize(NormalDist().inv_cdf)

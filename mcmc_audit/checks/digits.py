@@ -13,7 +13,7 @@ from mcmc_helpers.estimators.chains import split
 from mcmc_helpers.estimators.ess import effective_size
 from mcmc_helpers.estimators.mcse import quantile_error
 
-from .measurements import Measurements
+from .findings import Findings
 
 QUANTILES = {"median": 0.5, "q2.5": 0.025, "q97.5": 0.975}
 ESTIMATES = ("mean", "sd", *QUANTILES, "p_positive")
@@ -35,8 +35,9 @@ class Estimate(NamedTuple):
 type Digits = dict[str, Estimate]
 
 
-def digits(run: Measurements, rows: Sequence[int] | None = None) -> list[Digits]:
+def digits(findings: Findings, rows: Sequence[int] | None = None) -> list[Digits]:
     """Estimate each of `ESTIMATES` for the quantities in `rows`, or for them all."""
+    run = findings.run
     fit, imputations = run.fit, run.fit.record.imputations
     arrays = fit.arrays if rows is None else [fit.quantity(row) for row in rows]
     if not arrays:
@@ -44,6 +45,7 @@ def digits(run: Measurements, rows: Sequence[int] | None = None) -> list[Digits]
     chosen = list(range(len(fit.labels)) if rows is None else rows)
     moments = [run.column(c)[chosen] for c in ("mean", "mcse_mean", "sd", "mcse_sd")]
     others = over_blocks(partial(_quantiles_and_sign, imputations), arrays)
+    others[:, 1::2] *= run.error_scale[chosen, None]
     pairs = np.column_stack([*moments, others]).reshape(len(chosen), -1, 2).tolist()
 
     ess = np.fmin(run.column("ess_bulk"), run.column("ess_tail")) * imputations
@@ -51,10 +53,19 @@ def digits(run: Measurements, rows: Sequence[int] | None = None) -> list[Digits]
     # more certain than a strong one that mixes slowly.
     slowest = np.fmin.reduce(ess[fit.model.effects], initial=np.inf)
     shared = max(slowest, USUAL_ESS)
-    return [
-        _written(each, bool(run.heavy[row]), float(ess[row]), float(shared))
-        for each, row in zip(pairs, chosen, strict=True)
-    ]
+    found, no_interval = [], unsteady(findings)
+    for each, row in zip(pairs, chosen, strict=True):
+        left_out = {"mean", "sd"} if run.heavy[row] else set()
+        if fit.labels[row] in no_interval:
+            left_out |= {"q2.5", "q97.5"}
+        found.append(_written(each, left_out, float(ess[row]), float(shared)))
+    return found
+
+
+def unsteady(findings: Findings) -> set[str]:
+    """Name the quantities whose interval another run would move far."""
+    facts = (problem.fact("unsteady_end") for problem in findings.problems)
+    return {label for fact in facts if fact for label in fact["names"]}
 
 
 def last_digit(mcse: float) -> int:
@@ -114,13 +125,13 @@ def probability(share: float, ess: float, shared_ess: float = math.inf) -> str:
 
 
 def _written(
-    pairs: list[list[float]], heavy: bool, ess: float, shared_ess: float
+    pairs: list[list[float]], left_out: set[str], ess: float, shared_ess: float
 ) -> Digits:
     """Write one quantity's values, each given with its MCSE, at one precision."""
     found = dict(zip(ESTIMATES, pairs, strict=True))
     texts = {"p_positive": probability(found["p_positive"][0], ess, shared_ess)}
-    _, error = found["median" if heavy else "mean"]
-    for name in QUANTILES if heavy else ESTIMATES[:-1]:
+    _, error = found["median" if "mean" in left_out else "mean"]
+    for name in found.keys() - texts.keys() - left_out:
         if error == 0:  # the median of a count, which no other run would change
             texts[name] = f"{found[name][0]:z.6g}"
         elif math.isfinite(error):

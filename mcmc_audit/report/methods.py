@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..checks.digits import unsteady
 from ..checks.findings import Findings
 from ..checks.limits import RHAT_LIMIT
 from ..checks.measurements import Measurements
@@ -179,6 +180,8 @@ def _sampling(fit: Fit) -> str:
         sentence += " respectively" if len(set(record.thins)) > 1 else ""
     if record.adapt_delta is not None:
         sentence += f", with {fit.program.acceptance_setting} = {record.adapt_delta:g}"
+    if fit.whole_runs:
+        sentence += "; each longer run was also checked whole"
     return sentence
 
 
@@ -199,6 +202,8 @@ def _verdict(findings: Findings, voice: Voice) -> str:
             CAVEATS[each.kind].format(quantities(len(each.parameters)))
             for each in findings.problems
         ]
+        if count := len(unsteady(findings)):
+            caveats.append(f"the interval of {count:,} of these was unsteady too")
         sentence = f"We judged the run usable, although {listed(caveats)}"
     else:
         sentence = f"{'The other' if findings.unchecked else 'These'} checks found no "

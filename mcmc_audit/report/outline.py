@@ -7,7 +7,7 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
-from ..checks.digits import Digits, digits
+from ..checks.digits import Digits, digits, unsteady
 from ..checks.findings import Findings
 from ..checks.measurements import Measurements
 from ..model import POPULATION, Role
@@ -219,12 +219,13 @@ def _cause(cause: Cause) -> Iterator[Block]:
 def _problem(problem: Problem, number: int) -> Iterator[Block]:
     """Yield a problem; briefly, if a cause or an earlier problem has its cure."""
     advice, names, sentences = problem.advice, problem.parameters, [problem.seen]
-    if problem.remedy:
-        if names and grouped(names) not in problem.seen:
+    if names and grouped(names) not in problem.seen:
+        if problem.remedy:
             sentences.append(f"Where: {grouped(names, most=4)}.")
+        elif problem.kind != "divergences":
+            sentences.append(f"Worst: {listed(names[:3])}.")
+    if problem.remedy:
         sentences.append(advice.meaning)
-    elif names and problem.kind != "divergences":
-        sentences.append(f"Worst: {listed(names[:3])}.")
     yield Paragraph(" ".join(sentences), f"{number}. {advice.title}.", advice.link)
     if problem.remedy:
         yield Paragraph(problem.remedy, "Try:")
@@ -239,7 +240,7 @@ def _digits(findings: Findings, voice: Voice, full: bool) -> Iterator[Block]:
         rows = [row for row in rows if model.effects[row] or run.heavy[row]] or rows
     room = MANY_ROWS if full else min(FEW_ROWS + len(run.fit.record.own), MANY_ROWS)
     shown = rows[:room]
-    estimates = digits(run, shown)
+    estimates = digits(findings, shown)
     if not any(each["median"].text for each in estimates):
         return
 
@@ -271,6 +272,9 @@ def _digits(findings: Findings, voice: Voice, full: bool) -> Iterator[Block]:
             f"The median and its MCSE are given for {some_of(heavy)}, because the "
             "tail is too heavy for a reliable mean or SD."
         )
+    no_interval = unsteady(findings)
+    if blank := [names[row] for row in shown if run.labels[row] in no_interval]:
+        remarks.append(f"The interval of {some_of(blank)} is too unsteady to report.")
     if left := len(rows) - len(shown):
         remarks.append(f"Left out for room: {quantities(left)}.")
     yield Paragraph(" ".join(remarks), link=ON_DIGITS, role="aside")

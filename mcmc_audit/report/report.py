@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mcmc_helpers._checks import whole_number
 from mcmc_helpers.estimators.summary import COLUMNS
 
-from ..checks.digits import ESTIMATES, digits
+from ..checks.digits import ESTIMATES, digits, unsteady
 from ..checks.findings import Findings
 from . import methods
 from .explanation import Voice, explain
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 HEAVY = "The tail is too heavy for a reliable mean, so report the median."
+UNSTEADY = f"{HEAVY} The ends of the interval are too unsteady to report."
 # The keys of the JSON for the worst value of each diagnostic.
 EXTREMES = {
     "max_rhat": "rhat",
@@ -159,12 +160,14 @@ def variable_of(name: str | None) -> str:
 def digit_columns(findings: Findings) -> dict[str, list[Any]]:
     """Give the columns of `Report.digits`, and its labels under "quantity"."""
     run = findings.run
-    order, found = in_reading_order(run), digits(run)
+    order, found = in_reading_order(run), digits(findings)
     columns: dict[str, list[Any]] = {"quantity": [run.labels[row] for row in order]}
     for place, prefix in enumerate(("", "mcse_", "text_")):
         for name in ESTIMATES:
             columns[prefix + name] = [found[row][name][place] for row in order]
-    return columns | {"note": [HEAVY if run.heavy[row] else "" for row in order]}
+    notes = {run.labels[row]: HEAVY for row in order if run.heavy[row]}
+    notes |= dict.fromkeys(unsteady(findings), UNSTEADY)
+    return columns | {"note": [notes.get(label, "") for label in columns["quantity"]]}
 
 
 def as_data(findings: Findings, voice: Voice) -> dict[str, Any]:
@@ -199,7 +202,7 @@ def as_data(findings: Findings, voice: Voice) -> dict[str, Any]:
                 name: {"value": _number(value), "mcse": _number(mcse), "text": text}
                 for name, (value, mcse, text) in estimates.items()
             }
-            for row, estimates in zip(rows, digits(run, rows), strict=True)
+            for row, estimates in zip(rows, digits(findings, rows), strict=True)
         },
         "methods": methods.paragraph(findings, voice),
     }

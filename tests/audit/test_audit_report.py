@@ -62,7 +62,7 @@ def test_a_pass_says_in_its_first_line_what_was_not_checked(x):
 def test_the_verdict_comes_first_then_the_cause_the_code_and_the_effects(divergent):
     text, cause = words(divergent), divergent.causes[0]
     parts = ["problem", cause.evidence, cause.remedy, " ".join(cause.code.split())]
-    parts += ["population-level", divergent.problems[0].seen]
+    parts += ["The effects", divergent.problems[0].seen]
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.digits import digits, last_digit, probability, rounded_to
-from mcmc_audit.checks.measurements import measure
+from mcmc_audit.checks.judging import judge
 from mcmc_audit.readers import as_fit
 
 QUANTILES = {"median": 0.5, "q2.5": 0.025, "q97.5": 0.975}
@@ -132,6 +132,30 @@ def test_a_ratio_with_no_mean_gets_its_median_and_the_reason(rng):
     assert f"median {ratio['text_median']}" in str(report)
 
 
+def test_an_interval_is_printed_only_if_its_ends_are_steady(rng):
+    top, bottom = rng.normal(size=(2, 4, 4000))
+    # The second is negative 2.5% of the time, so that its lower end lies in a gap.
+    gap = np.exp(top / 10) / (bottom - np.quantile(bottom, 0.025))
+    report = mh.audit({"steady": top / bottom, "gap": gap})
+    ends = report.digits[["text_q2.5", "text_q97.5"]]
+    assert all(ends.loc["steady"]) and not any(ends.loc["gap"])
+    assert "unsteady" in report.digits["note"]["gap"]
+    assert "unsteady" in report.methods_paragraph()
+
+
+def test_draws_whose_order_was_assumed_are_no_more_precise_than_the_effects(rng):
+    slow = mh.ar1(4000, rho=0.9, chains=4, rng=rng)
+    shuffled = rng.permutation(slow.ravel()).reshape(slow.shape)
+    fit = as_fit({"b": slow}).with_own({"ms": shuffled}, order_assumed=["ms"])
+    table = mh.Report(judge(fit)).digits
+    assert table.index.tolist() == ["ms", "b"]
+    scale = table["mcse_mean"]["ms"] / mh.mcse_mean(shuffled)
+    assert scale > 3
+    assert table["mcse_q2.5"]["ms"] == pytest.approx(
+        scale * mh.mcse_quantile(shuffled, 0.025)
+    )
+
+
 def test_what_has_no_error_gets_no_digits_and_a_count_keeps_its_ends(rng):
     coin = rng.integers(0, 2, size=(4, 1000))
     table = mh.audit({"coin": coin, "bad": coin * np.nan}).digits
@@ -150,7 +174,7 @@ def test_the_errors_of_pooled_imputations_match_the_spread_over_runs(rng):
     runs = 200
     x = rng.normal(size=(4, 500, runs)) + np.array([0, 0, 1.5, 1.5])[:, None, None]
     fit = as_fit({"b": x})
-    rows = digits(measure(replace(fit, record=replace(fit.record, imputations=2))))
+    rows = digits(judge(replace(fit, record=replace(fit.record, imputations=2))))
     for name in ("mean", *QUANTILES, "p_positive"):
         values, errors = np.transpose([row[name][:2] for row in rows])
         # An SD from 200 runs has a relative error of 5%; allow five of those.

@@ -12,6 +12,7 @@ import mcmc_helpers as mh
 from mcmc_audit.batch import Audit
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.cli import main
+from mcmc_audit.fit import Variable
 from mcmc_audit.readers import as_fit, read_fit
 from mcmc_audit.report.supplement import document
 
@@ -82,13 +83,24 @@ def test_it_names_no_participant(rng, tmp_path, name, program):
     assert "Maria" not in html and "Neil" not in html
 
 
+def test_a_grouping_factors_levels_are_numbered_wherever_they_would_show(rng):
+    fit = read_fit(DATA / "brms_vot.rds")
+    values, levels = fit.variables["r_speaker"]
+    names = [["Naima", "Ethan", "Violet", "Lily"], *levels[1:]]
+    walks = Variable(rng.normal(size=values.shape).cumsum(axis=1), names)
+    fit = replace(fit, variables=fit.variables | {"r_speaker": walks})
+    fit = fit.with_own({"(Intercept) > 0[Naima]": rng.normal(size=fit.shape)})
+    audit = Audit(["fit.rds"], findings=judge(fit))
+    assert any(name in audit.html() for name in names[0])
+    html = document([audit.section()], numbered=True)
+    assert "r_speaker[no. " in html and not any(name in html for name in names[0])
+
+
 def test_it_says_which_words_from_the_data_remain(tmp_path, capsys):
-    path = ROOT / "tests/audit/formats/brms.rds"
+    path = ROOT / "tests/audit/fits/empty_cell.rds"
     main([str(path), "--html", str(tmp_path / "out.html")])
     said = capsys.readouterr().err
-    model = read_fit(path).model
-    levels = [level for each in model.design_factors.values() for level in each]
-    assert levels and all(level in said for level in levels)
+    assert said.endswith("levels of: cond (a, b and c); stress (full and weak).\n")
     assert said.partition(". ")[2].strip() in parsed(tmp_path / "out.html").footer.text
 
 

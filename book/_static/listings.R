@@ -53,12 +53,14 @@ local(envir = new.env(parent = baseenv()), {
     )
   }
 
+  is_blank <- function(x) is.atomic(x) && length(x) > 0 && all(is.na(x) & !is.nan(x))
+
   # The numbers that an exercise's key judges. NA says that there is no answer yet.
   measured <- function(answer, measure) {
-    if (!is.function(answer)) return(if (identical(answer, NA)) NA)
+    if (!is.function(answer)) return(if (is_blank(answer)) NA)
     f <- function(...) {
       value <- answer(...)
-      if (identical(value, NA)) invokeRestart("unanswered")
+      if (is_blank(value)) invokeRestart("unanswered")
       value
     }
     set.seed(1, "default", "default", "default")
@@ -92,12 +94,13 @@ local(envir = new.env(parent = baseenv()), {
     run = function(code, measure = "") {
       result <- at_prompt(parsed(code))
       if (!is.null(result) && nzchar(measure)) {
-        result <- at_prompt(list(bquote(invisible(.(measured)(quote(.(result$value)), .(measure))))))
+        measuring <- function() invisible(measured(result$value, measure))
+        result <- at_prompt(list(as.call(list(measuring))))
       }
       value <- result$value
       if (is.data.frame(value)) value <- unlist(value)
       if (is.null(result)) "error"
-      else if (identical(value, NA)) "unanswered"
+      else if (is_blank(value)) "unanswered"
       else if (!(is.numeric(value) || is.logical(value)) || !length(value) %in% 1:20) "other"
       else paste(sprintf("%.8g", as.numeric(value)), collapse = "; ")
     }

@@ -87,6 +87,13 @@ def test_a_link_opens_its_own_section_and_no_other(visit, sample, place, opens):
     expect(page.locator(f"#{place.partition('#')[2]}")).to_be_in_viewport()
 
 
+def test_a_link_to_a_fold_opens_it(visit, sample):
+    page = visit("book/one", root=sample).page
+    page.goto(f"{page.url}#fold-for-the-keen-why")
+    expect(page.get_by_text("An okapi")).to_be_in_viewport()
+    expect(page.locator("details[open]")).to_have_count(1)
+
+
 def test_without_javascript_all_the_text_is_there(visit, sample):
     page = visit("book/one", root=sample, java_script_enabled=False).page
     for words in ("Down", "a zebra", "It takes many", "That."):

@@ -66,10 +66,11 @@ def fold_admonition(admonition: nodes.admonition) -> None:
     title, *body = admonition.children
     kept = (c for c in admonition["classes"] if c.startswith(("solution", "cell-")))
     kind = " ".join(["fold", *kept])
+    anchor = nodes.make_id(f"fold {title.astext()}")  # a link to it opens it
     admonition.parent.replace(
         admonition,
         [
-            html(f'<details class="{kind}"><summary>'),
+            html(f'<details class="{kind}" id="{anchor}"><summary>'),
             nodes.inline("", "", *title.children),
             html("</summary>"),
             nodes.container("", *body, ids=admonition["ids"]),

@@ -25,15 +25,13 @@ class Prior(NamedTuple):
 class Formula(NamedTuple):
     """The formula of one parameter of the response's distribution.
 
-    That of the mean has neither `dpar` nor `nlpar`. `cmc` is brms's cell-mean coding.
+    That of the mean has neither `dpar` nor `nlpar`.
     """
 
     text: str
     resp: str = ""
     dpar: str = ""
     nlpar: str = ""
-    nonlinear: bool = False
-    cmc: bool = True
 
 
 class Family(NamedTuple):

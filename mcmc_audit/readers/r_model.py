@@ -30,17 +30,9 @@ def specification_of_brms(fit: RObject) -> Specification:
         family = form["family"] or fit["family"]
         links = _links(family)
         for name, formula in [("", form["formula"]), *form["pforms"].items()]:
-            dpar = name in links or name in family["dpars"].strings()
-            formulas.append(
-                Formula(
-                    deparse(formula) or "",
-                    resp,
-                    dpar=name if dpar else "",
-                    nlpar="" if dpar else name,
-                    nonlinear=formula.call().attr("nl").scalar() == 1,
-                    cmc=formula.call().attr("cmc").scalar() != 0,
-                )
-            )
+            is_dpar = name in links or name in family["dpars"].strings()
+            dpar, nlpar = (name, "") if is_dpar else ("", name)
+            formulas.append(Formula(deparse(formula) or "", resp, dpar, nlpar))
         name = str((family["name"] or family["family"]).scalar())
         fixed = tuple(form["pfix"].attr("names").strings())
         families.append(Family(name, links, resp, fixed, (*family["cats"].strings(),)))

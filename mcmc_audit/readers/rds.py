@@ -264,10 +264,10 @@ class Stream(Cursor):
     def _pairlist(self, flags: int, depth: int) -> RObject:
         """Read cell after cell in a loop, since a pairlist may be of any length."""
         names: list[str] = []
-        values, attributes = [], dict[str, RObject]()
+        values = []
         while flags & 255 in (PAIRLIST, CALL, PROMISE):
             if flags & HAS_ATTRIBUTES:
-                attributes = _named(self.read(depth)) | attributes
+                self.skip(1, depth)
             tag = self.read(depth) if flags & HAS_TAG else NOTHING
             name = tag.value if tag.kind == SYMBOL else ""
             if self.leap and name == "stanmodel" and {"sim", "stan_args"} <= {*names}:
@@ -284,9 +284,7 @@ class Stream(Cursor):
             self.at -= 4
             names.append("")
             values.append(self.read(depth))
-        return RObject(
-            PAIRLIST, values, attributes | {"names": RObject(STRINGS, names)}
-        )
+        return RObject(PAIRLIST, values, {"names": RObject(STRINGS, names)})
 
     def _compact(self, depth: int) -> RObject:
         """Read a vector that R holds in short: a sequence, or a wrapped vector."""

@@ -90,7 +90,7 @@ def test_what_excuses_a_term_is_known():
     assert two["logyear"].family.fixed == ("sigma",)
     assert (two["k"].expression, two["k"].additions) == ("k", {"trials": "n"})
     ordinal, categorical = model_of("ordinal"), model_of("categorical")
-    assert not ordinal.formula(ordinal["b_disc_condcM1"]).cmc
+    assert ordinal.formula(ordinal["b_disc_condcM1"]).text == "disc ~ 0 + cond"
     assert categorical.category(categorical["b_mutap2_x"]) == "tap_2"
     sigma = model_of("sigma", "sd_child__Intercept")
     assert sigma.group_term(sigma["sd_child__Intercept"]) == "(1 | child)"

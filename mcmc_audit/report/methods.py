@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..checks.digits import unsteady
-from ..checks.findings import Findings
+from ..checks.findings import Finding, Findings
 from ..checks.limits import RHAT_LIMIT
 from ..checks.measurements import Measurements
 from ..fit import Fit
@@ -72,6 +72,8 @@ def diagnostics(run: Measurements, cite: bool = False) -> str:
     sentence = f"{', '.join(first)}, and {last}" if first else last
     if run.parts:
         return f"Within the imputed data sets, {sentence}"
+    if run.fit.whole_runs:
+        return f"In the stretches that were compared, {sentence}"
     return sentence[0].upper() + sentence[1:]
 
 
@@ -109,9 +111,15 @@ def shown(quantity: Quantity, voice: Voice) -> str:
     return quantity.shown if name == quantity.label else name
 
 
+def which_run(finding: Finding) -> str:
+    """Name the longer run, if something was seen only in the whole of that."""
+    whole = finding.fact("whole_run")
+    return f" in the whole of run {whole['number']}" if whole else ""
+
+
 def _model(fit: Fit, voice: Voice) -> str:
     record, model = fit.record, "the model"
-    families = [
+    families: list[tuple[str | None, str | None]] = [
         (each.family.name, each.family.links.get(""))
         for each in fit.model.responses.values()
     ] or [(record.family, record.link)]
@@ -187,19 +195,25 @@ def _sampling(fit: Fit) -> str:
 
 def _setting(shared: int | None, by_chain: Sequence[int]) -> str:
     """Write a setting once, or for each chain if they differ; "" if it is unknown."""
-    values = by_chain if len(set(by_chain)) > 1 else by_chain[:1] or [shared]
-    return "" if None in values else listed([f"{value:,}" for value in values])
+    if len(set(by_chain)) > 1:
+        return listed([f"{value:,}" for value in by_chain])
+    value = by_chain[0] if by_chain else shared
+    return "" if value is None else f"{value:,}"
 
 
 def _verdict(findings: Findings, voice: Voice) -> str:
     run = findings.run
     if findings.verdict == "unusable":
-        titles = [each.advice.title for each in explain(findings, voice).problems]
-        faults = "; ".join(title[0].lower() + title[1:] for title in titles)
+        titles = (each.advice.title for each in explain(findings, voice).problems)
+        faults = "; ".join(
+            title[0].lower() + title[1:] + which_run(problem)
+            for title, problem in zip(titles, findings.problems, strict=True)
+        )
         return f"The run did not pass our checks, and should not be relied on: {faults}"
     if findings.verdict == "usable":
         caveats = [
             CAVEATS[each.kind].format(quantities(len(each.parameters)))
+            + which_run(each)
             for each in findings.problems
         ]
         if count := len(unsteady(findings)):

@@ -118,7 +118,8 @@ def outline(findings: Findings, voice: Voice, full: bool = False) -> Iterator[Bl
     if full or findings.verdict != "unusable":
         yield from _digits(findings, voice, full)
     if full and suspects and not said.problems:
-        yield from [Heading("The chains"), *plots]
+        yield Heading("The chains")
+        yield from plots
     if full:
         yield Heading("For the methods section")
         yield Paragraph(methods.paragraph(findings, voice), role="methods")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ..checks.findings import Findings
+from .methods import which_run
 from .outline import (
     DIAGNOSTICS,
     VERDICTS,
@@ -21,6 +22,8 @@ from .wording import some_of
 # Two runs disagree if a mean differs by this many standard errors. MCSEs are estimates
 # too, and many means are compared, so the usual two would often be chance.
 APART = 5
+# The kinds of finding whose names are not words.
+KINDS = {"rhat": "R-hat", "ess_bulk": "ESS", "ess_tail": "ESS", "ebfmi": "E-BFMI"}
 
 
 class Row(NamedTuple):
@@ -42,7 +45,9 @@ def row_of(name: str, findings: Findings) -> Row:
     run, record = findings.run, findings.run.fit.record
     remarks = ["prior alone"] if record.prior_only else []
     if findings.problems:
-        remarks.append((findings.causes or findings.problems)[0].kind.replace("_", " "))
+        first = (findings.causes or findings.problems)[0]
+        remarks.append(KINDS.get(first.kind, first.kind.replace("_", " ")))
+        remarks[-1] += which_run(first)
     elif findings.unchecked:
         remarks.append("not fully checked")
     verdict = VERDICTS[findings.verdict] + (f" ({', '.join(remarks)})" * bool(remarks))
@@ -71,7 +76,7 @@ def like_runs(rows: Sequence[Row]) -> dict[int, str]:
     for place, row in enumerate(rows):
         if row.signature is not None:
             places[row.signature].append(place)
-    remarks = {}
+    remarks: dict[int, str] = {}
     for alike in places.values():
         if alike[1:]:
             remarks |= dict.fromkeys(alike, _compared([rows[i] for i in alike]))

@@ -91,12 +91,11 @@ def remaining_words(sections: Sequence[Section]) -> str:
     )
     sentence = (
         "In the supplement, speakers, words and other levels are numbered. It does "
-        "show the names of files, variables and parameters, and the formula"
+        "show the names of files, variables and parameters, the formula, the priors, "
+        "and any level that a coefficient is named after"
     )
     if factors:
-        sentence += f". From the data, it may show the levels of: {'; '.join(factors)}"
-    else:
-        sentence += ", with any level that a coefficient is named after"
+        sentence += f". So it may show these levels: {'; '.join(factors)}"
     return printable(f"{sentence}.")
 
 

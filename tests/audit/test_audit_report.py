@@ -124,6 +124,15 @@ def test_the_methods_give_each_runs_settings_if_they_differ(x):
     assert "500 and 3,000 warmup" in text and "one draw in 10 and 20" in text
 
 
+def test_the_methods_say_if_a_problem_lies_outside_the_stretch_compared(x):
+    long = np.concatenate([x[2], x[3] + 5, x[0]])
+    runs = [as_fit({"a": chain[None]}) for chain in (long, x[1])]
+    findings = judge(replace(as_fit({"a": x[:2]}), whole_runs=runs))
+    text = mh.Report(findings).methods_paragraph()
+    assert "compared, the largest rank-normalized split R-hat was 1.00" in text
+    assert "high R-hat in the whole of run 1" in text
+
+
 def test_a_fit_of_the_prior_alone_is_called_that(x):
     report = recorded(x, prior_only=True, program="brms")
     assert "prior alone" in str(report).splitlines()[0]

@@ -100,7 +100,7 @@ def test_it_says_which_words_from_the_data_remain(tmp_path, capsys):
     path = ROOT / "tests/audit/fits/empty_cell.rds"
     main([str(path), "--html", str(tmp_path / "out.html")])
     said = capsys.readouterr().err
-    assert said.endswith("levels of: cond (a, b and c); stress (full and weak).\n")
+    assert said.endswith("levels: cond (a, b and c); stress (full and weak).\n")
     assert said.partition(". ")[2].strip() in parsed(tmp_path / "out.html").footer.text
 
 

@@ -13,7 +13,7 @@ def middle(x: Array, share: float = 0.5) -> Array:
 
     `np.median` would do, but its first call imports for as long as an audit takes.
     """
-    return np.sort(x)[..., int(share * x.shape[-1])]
+    return np.sort(x).take(int(share * x.shape[-1]), axis=-1)
 
 
 def moves(x: np.ndarray) -> np.ndarray:

@@ -153,8 +153,11 @@ class Writer(Formatter):
 
     def __init__(self, findings: Findings, voice: Voice):
         self.findings, self.voice, self.fit = findings, voice, findings.run.fit
-        self.styles: dict[str, Callable[[Any], str]] = {
-            "name": voice.label,
+
+    @property
+    def styles(self) -> dict[str, Callable[[Any], str]]:
+        return {
+            "name": self.voice.label,
             "names": lambda labels: grouped(self.labels(labels)),
             "coefs": lambda coefs: grouped(self.labels(x.label for x in coefs)),
             "cell": self.cell,
@@ -175,8 +178,8 @@ class Writer(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         """Also write ``#noun`` as a count, and ``beside DIGITS LIMIT`` as `rounded`."""
-        if format_spec in self.styles:
-            return self.styles[format_spec](value)
+        if style := self.styles.get(format_spec):
+            return style(value)
         if format_spec.startswith("#"):
             return counted(value, format_spec[1:])
         if format_spec.startswith("beside"):

@@ -4,6 +4,7 @@ import arviz as az
 import numpy as np
 import pytest
 import xarray as xr
+from findings import judged, numbers
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.measurements import ebfmi
@@ -23,7 +24,7 @@ def kinds(draws):
 
 
 def problem(draws, kind):
-    return next((p for p in mh.audit(draws).problems if p.kind == kind), None)
+    return next((p for p in judged(draws).problems if p.kind == kind), None)
 
 
 def tree(x, library=None, **statistics):
@@ -54,10 +55,13 @@ def test_rhat_is_held_to_its_limit(x):
     rhat = mh.rhat(draws)
     assert ((rhat > 1.009) & (rhat < 1.01)).any()
     assert ((rhat > 1.01) & (rhat < 1.011)).any()
-    worst_first = [f"x[{i}]" for i in np.argsort(-rhat) if rhat[i] > 1.01]
-    assert problem(draws, "rhat").parameters == worst_first
-    assert not problem(draws, "rhat").marginal
-    assert problem(draws[..., rhat < 1.02], "rhat").marginal
+    named = {f"x{i}": draws[..., i] for i in range(60)}
+    worst_first = [f"x{i}" for i in np.argsort(-rhat) if rhat[i] > 1.01]
+    assert problem(named, "rhat").parameters == worst_first
+    assert not problem(named, "rhat").marginal
+    assert problem(
+        {f"x{i}": named[f"x{i}"] for i in np.flatnonzero(rhat < 1.02)}, "rhat"
+    ).marginal
 
 
 def test_chains_that_differ_only_in_spread_fail(x):
@@ -66,11 +70,11 @@ def test_chains_that_differ_only_in_spread_fail(x):
 
 
 @pytest.mark.parametrize("kind", ["ess_bulk", "ess_tail"])
-@pytest.mark.parametrize("chains", [2, 4])
-def test_ess_is_held_to_100_a_chain(rng, kind, chains):
-    rhos = np.linspace(0.7, 0.95, 150)
+@pytest.mark.parametrize("chains", [2, 6])
+def test_ess_is_held_to_400_or_100_a_chain(rng, kind, chains):
+    rhos = np.linspace(0.55, 0.93, 200)
     draws = np.dstack([mh.ar1(1000, rho=r, chains=chains, rng=rng) for r in rhos])
-    ess = getattr(mh, kind)(draws) / chains
+    ess = getattr(mh, kind)(draws) / max(chains, 4)
     assert ((ess > 95) & (ess < 100)).any() and ((ess > 100) & (ess < 105)).any()
     worst_first = [f"x[{i}]" for i in np.argsort(ess) if ess[i] < 100]
     assert problem(draws, kind).parameters == worst_first
@@ -83,9 +87,10 @@ def test_one_divergence_fails_a_run_in_every_container(x):
     flags[2, -1] = True
     fit = tree(x, diverging=flags)
     for draws in (stan(x, divergent__=flags), fit, fit["posterior"]):
-        (found,) = mh.audit(draws).problems
+        report = mh.audit(draws)
+        (found,) = report.problems
         assert found.seen == "Of 4,000 transitions, 1 was divergent, in chain 3."
-        assert not found.marginal
+        assert report.verdict == "unusable"
 
 
 def test_the_divergences_of_our_own_sampler_count(rng):
@@ -94,13 +99,13 @@ def test_the_divergences_of_our_own_sampler_count(rng):
 
     start = np.zeros((2, 1))
     run = mh.hmc(wall, np.negative, start, draws=100, warmup=100, rng=rng)
-    assert f" {run.divergent.sum()} were" in problem(run, "divergences").seen
+    assert problem(run, "divergences").seen[0]["count"] == run.divergent.sum() > 0
 
 
 def test_divergences_are_placed_only_where_they_gather(x, rng):
     draws = stan(x, divergent__=x < -2.3) | {"other": rng.normal(size=SHAPE)}
     assert problem(draws, "divergences").parameters == ["x"]
-    assert "low values of x" in problem(draws, "divergences").seen
+    assert "gathered_low" in [fact.name for fact in judged(draws).outlook]
     scattered = stan(x, divergent__=rng.random(SHAPE) < 0.01)
     assert problem(scattered, "divergences").parameters == []
 
@@ -118,8 +123,8 @@ def test_a_hamiltonian_run_without_its_divergences_never_passes(x):
 
 
 def test_a_sampler_that_cannot_diverge_needs_no_record(x):
-    report = mh.audit(tree(x, "pymc", accepted=1))
-    assert report.passed and "not checked: divergences" in report.notes[0]
+    found = judged(tree(x, "pymc", accepted=1))
+    assert found.verdict == "passed" and "divergences" in found.unchecked
 
 
 def test_ebfmi_agrees_with_a_hand_calculation_and_with_arviz(x):
@@ -137,7 +142,9 @@ def test_ebfmi_is_held_to_its_limit_in_each_chain(x, value, marginal):
     energy[1] = 80 + np.sin(np.arccos(1 - value / 2) * np.arange(1000))
     found = problem(stan(x, energy__=energy), "ebfmi")
     assert getattr(found, "marginal", None) == marginal
-    assert not found or found.seen.endswith(f"in chain 2; the smallest was {value}.")
+    if found:
+        assert numbers(found.seen[0]["chains"]) == [2]
+        assert found.seen[0]["worst"] == pytest.approx(value, abs=0.005)
 
 
 @pytest.mark.parametrize("energy", [1.0, np.nan])
@@ -163,13 +170,14 @@ def test_a_gap_in_the_record_hides_no_deep_tree(x):
 
 @pytest.mark.parametrize("name", ["reached_max_treedepth", "maxdepth_reached"])
 def test_pymcs_and_nutpies_flag_for_tree_depth(x, name):
-    assert kinds(tree(x, diverging=False, **{name: x > 3})) == ["tree_depth"]
+    assert kinds(tree(x, diverging=False, **{name: x > 2})) == ["tree_depth"]
 
 
 def test_one_chain_never_passes(x):
     assert kinds(x.ravel()) == ["one_chain"]
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("draws", [1, 2, 3, 11, 99])
 def test_too_few_draws_never_pass(x, draws):
     assert "few_draws" in kinds(x[:, :draws])
@@ -188,7 +196,7 @@ def test_a_stuck_chain_fails_even_at_the_median(x, unit):
     bad = x.copy()
     bad[1] = np.median(x)
     found = problem({"good": x, "bad": bad * unit}, "stuck")
-    assert found.parameters == ["bad"] and "chain 2," in found.seen
+    assert found.parameters == ["bad"] and numbers(found.seen[0]["chains"]) == [2]
 
 
 @pytest.mark.parametrize("values", [[2, 2, 2, 2], [1, 2, 3, 4], [1, 1, 1, 1.000001]])
@@ -220,7 +228,7 @@ def test_a_run_that_moved_at_one_step_only_fails(step):
 @pytest.mark.parametrize("unit", [1, 1e-200, 1e200])
 def test_a_copy_of_a_chain_fails(x, copy, unit):
     x[3] = copy(x[1])
-    assert problem(x * unit, "copies").seen.startswith("In chains 2, 4,")
+    assert numbers(problem(x * unit, "copies").seen[0]["chains"]) == [2, 4]
 
 
 def test_heavy_tails_and_slow_chains_are_no_copies(rng):

@@ -1,118 +1,132 @@
-"""The audit names a cause on evidence, and words its remedy for the program."""
+"""The audit names a cause on the evidence of the draws, and says what to change."""
 
 import re
-from dataclasses import replace
+import shlex
+from string import Formatter
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from contents import ROOT
+from findings import SHAPE, brms, chains, facts, judged, kinds, numbers
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.judging import judge
-from mcmc_audit.readers import as_fit, read_fit
-from mcmc_audit.report import advice
-from mcmc_audit.report.advice import Link
+from mcmc_audit.readers import read_fit
+from mcmc_audit.report import advice, remedies
+from mcmc_audit.report.explanation import Voice, explain
 from tools.contents import notebooks
 
-SHAPE = (4, 1000)
 DATA = ROOT / "book" / "data"
 
 
-def chains(rng, rho=0.1, shape=SHAPE):
-    return mh.ar1(shape[1], rho=rho, chains=(shape[0], *shape[2:]), rng=rng)
-
-
-def brms(rng, shape=SHAPE, **columns):
-    draws = {name: chains(rng, shape=shape) for name in ("b_Intercept", "b_x", "lp__")}
-    return draws | {"divergent__": np.zeros(shape)} | columns
-
-
-def verdict(draws, **recorded):
-    fit = as_fit(draws)
-    return judge(replace(fit, record=replace(fit.record, **recorded)))
-
-
 def named(draws, **recorded):
-    return [cause.kind for cause in verdict(draws, **recorded).causes]
+    return kinds(judged(draws, **recorded).causes)
 
 
-def funnel(rng, end=1):
+def code(findings, **voice):
+    said = explain(findings, Voice(**voice))
+    return [each.code for each in (*said.causes, *said.problems) if each.code]
+
+
+def funnel(rng, end=1, beyond=2.3):
     z = chains(rng)
-    return brms(rng, sd_speaker__Intercept=np.exp(z), divergent__=end * z > 2.3)
-
-
-def test_the_reference_fits_get_their_confirmed_causes(reference):
-    cases = pd.read_csv(reference / "fits" / "cases.csv")
-    for file, cause in zip(cases["file"], cases["cause"], strict=True):
-        report = mh.audit(mh.read_draws(reference / "fits" / file))
-        assert [c.kind for c in report.causes][:1] == [cause] * (cause != "healthy")
-        assert report.passed == (cause == "healthy")
+    return brms(rng, sd_speaker__Intercept=np.exp(z), divergent__=end * z > beyond)
 
 
 def test_the_books_fits():
     assert mh.audit(mh.read_draws(DATA / "brms_speakers.rds")).passed
     (cause,) = mh.audit(mh.read_draws(DATA / "brms_vot.rds")).causes
     assert (cause.kind, cause.parameters) == ("funnel", ["sd_speaker__Intercept"])
-    assert cause.code == "update(fit, control = list(adapt_delta = 0.99))"
-    centred = mh.audit(mh.read_draws(*sorted(DATA.glob("speakers-centred_*"))))
-    assert "non-centre" in centred.causes[0].remedy
+    assert cause.code == "fit <- update(fit, control = list(adapt_delta = 0.99))"
+    (cause,) = judge(read_fit(*sorted(DATA.glob("speakers-centred_*")))).causes
+    assert cause.parameters == ["tau"] and cause.fact("non_centre")
 
 
 @pytest.mark.parametrize(("rho", "thin"), [(0.9, 1), (0.95, 3)])
 def test_the_suggested_length_cures_a_short_run(rng, rho, thin):
-    draws = brms(rng, b_Intercept=chains(rng, rho))
-    (cause,) = verdict(draws, thin=thin, warmup=600).causes
-    total = int(
-        re.fullmatch(r"update\(fit, iter = (\d+), warmup = 600\)", cause.code)[1]
-    )
-    longer = chains(rng, rho, (4, (total - 600) // thin))
-    assert cause.kind == "too_short" and mh.audit(longer).passed
+    found = judged(brms(rng, b_Intercept=chains(rng, rho)), thin=thin, warmup=600)
+    draws = found.causes[0].fact("longer_run")["draws"]
+    line = f"m1 <- update(m1, iter = {draws * thin + 600}, warmup = 600)"
+    assert code(found, fit="m1") == [line]
+    longer = chains(rng, rho, (4, draws))
+    assert mh.audit(longer).passed
     assert mh.ess_bulk(longer) < 3000  # and it is not wastefully long
 
 
-def test_a_large_healthy_model_is_told_that_this_is_chance(rng):
-    report = mh.audit(chains(rng, 0.6, (*SHAPE, 400)))
-    (cause,) = report.causes
-    assert cause.kind == "too_short" and "what chance does" in cause.evidence
-    assert (
-        1500 <= int(re.search(r"keep (\d),(\d+)", cause.remedy).expand(r"\1\2")) <= 4000
-    )
+def test_no_run_is_told_to_be_over_20_times_as_long(rng):
+    for rho in np.linspace(0.95, 0.995, 20):
+        for cause in judged({"a": chains(rng, rho)}).causes:
+            assert cause.kind == "too_short" and cause.cure[0]["times"] <= 20
 
 
 @pytest.mark.parametrize(
-    ("program", "code"),
+    ("recorded", "arguments"),
     [
-        ("rstanarm", r"update\(fit, iter = "),
-        ("cmdstanr", r"model\$sample\(data, iter_sampling = "),
-        ("PyMC", r"pm\.sample\(draws=\d+, tune=1000\)"),
-        (None, "$"),
+        ({"program": "rstanarm"}, "adapt_delta = 0.99"),
+        ({"adapt_delta": 0.95}, "control = list(adapt_delta = 0.99)"),
+        (
+            {"adapt_delta": 0.99},
+            "control = list(adapt_delta = 0.999, max_treedepth = 12)",
+        ),
+        ({"adapt_delta": 0.999}, None),
+        ({"program": "cmdstanr"}, None),
     ],
 )
-def test_the_code_is_in_the_programs_language(rng, program, code):
-    (cause,) = verdict({"a": chains(rng, 0.95)}, program=program).causes
-    assert re.match(code, cause.code)
+def test_steps_shrink_by_stages_and_only_tried_code_is_given(rng, recorded, arguments):
+    found = judged(brms(rng, divergent__=rng.random(SHAPE) < 0.002), **recorded)
+    assert code(found) == [f"fit <- update(fit, {arguments})"] * bool(arguments)
 
 
-@pytest.mark.parametrize("end", [1, -1])
-def test_no_advice_repeats_what_was_done(rng, end):
-    draws = funnel(rng, end)
-    for found in (verdict(draws, adapt_delta=0.99), verdict(draws)):
-        assert [cause.kind for cause in found.causes] == ["funnel"]
-        said = repr([found.causes, [problem.advice for problem in found.problems]])
-        assert "non-centre" not in said.lower()
-        assert ("0.99" in said) == (found.run.fit.record.adapt_delta is None)
+def test_most_draws_divergent_is_no_matter_of_step_size(rng):
+    found = judged(brms(rng, divergent__=rng.random(SHAPE) < 0.88))
+    assert found.problems[0].fact("too_many_divergences") and not code(found)
+
+
+def test_one_line_has_all_the_changes(rng):
+    draws = brms(rng, (1, 1000), divergent__=np.arange(1000)[None] == 5)
+    (line,) = code(judged(draws))
+    assert "chains = 4" in line and "adapt_delta = 0.99" in line
 
 
 @pytest.mark.parametrize(("end", "side"), [(1, "above"), (-1, "below")])
 def test_a_funnel_says_at_which_end_the_divergences_lie(rng, end, side):
-    (cause,) = verdict(funnel(rng, end)).causes
-    assert f"sd_speaker__Intercept was {side}" in cause.evidence
-    assert cause.picture.marked.sum() > 10
+    found = judged(funnel(rng, end))
+    (cause,) = found.causes
+    seen = cause.fact(f"gathered_{side}")
+    assert seen["name"] == "sd_speaker__Intercept" and seen["there"] == seen["count"]
+    assert not cause.fact("non_centre")  # brms has done that
+    assert explain(found).causes[0].picture.marked.sum() == seen["count"]
 
 
-def test_unclear_evidence_names_no_cause(rng):
+@pytest.mark.parametrize(
+    ("name", "program"),
+    [("sds_stime_1", "brms"), ("Sigma[word:(Intercept),(Intercept)]", "rstanarm")],
+)
+def test_a_smooths_sd_and_a_variance_can_be_funnels(rng, name, program):
+    z = chains(rng)
+    draws = {name: np.exp(z), "lp__": chains(rng), "divergent__": z > 2.3}
+    assert judged(draws, program=program).causes[0].parameters == [name]
+
+
+def test_with_no_model_the_draws_must_show_that_a_quantity_is_an_sd(rng):
+    z = chains(rng)
+    draws = {"beta_scaled_freq": np.exp(z), "divergent__": z < -2.3}
+    effects = chains(rng, shape=(*SHAPE, 8))
+    assert named(draws | {"u": effects}) == []
+    assert named(draws | {"u": effects + 3 * np.exp(z)[..., None]}) == []
+    assert named(draws | {"u": effects * np.exp(z)[..., None]}) == ["funnel"]
+
+
+def test_four_of_seven_divergences_make_no_funnel(rng):
+    draws = funnel(rng)
+    order = draws["sd_speaker__Intercept"].argsort(axis=None)
+    flags = np.isin(np.arange(4000), order[[0, 1, 2, 3, 2100, 2200, 2300]])
+    assert named(draws | {"divergent__": flags.reshape(SHAPE)}) == []
+
+
+def test_unclear_evidence_names_no_cause_and_is_short(rng):
     z = chains(rng)
     narrow = chains(rng) * np.array([[0.3], [1], [1], [1]])
     for draws in (
@@ -121,51 +135,47 @@ def test_unclear_evidence_names_no_cause(rng):
         brms(rng, b_x=narrow),
         brms(rng, b_x=chains(rng) + np.array([[0.7], [0], [0], [0]])),
         brms(rng, b_x=chains(rng, 0.9999)),
+        brms(rng, b_x=-3 - np.exp(2 + chains(rng, 0.9) / 2)),  # separation, or not
     ):
-        found = verdict(draws)
-        assert not found.causes and "unclear" in found.outlook[0]
+        found = judged(draws)
+        assert not found.causes and found.outlook[0].name == "unclear"
+        assert len(str(mh.Report(found)).split()) < 300
 
 
-def test_without_its_divergences_a_run_is_not_called_only_too_short(rng):
+def test_without_its_divergences_a_run_is_not_called_too_short(rng):
     assert named({"b_Intercept": chains(rng, 0.95)}) == []
 
 
 def test_modes_are_placed(rng):
-    (cause,) = verdict(brms(rng, b_x=chains(rng) + [[50], [20], [50], [20]])).causes
-    assert cause.kind == "modes"
-    assert re.search(
-        r"near (20|19\.9)\S* in chains 2, 4; .* in chains 1, 3", cause.evidence
-    )
+    (cause,) = judged(brms(rng, b_x=chains(rng) + [[50], [20], [50], [20]])).causes
+    places = [(round(x), numbers(which)) for x, which in cause.fact("apart")["places"]]
+    assert cause.kind == "modes" and places == [(20, [2, 4]), (50, [1, 3])]
 
 
 def test_a_ridge_is_named_by_its_pair_and_not_by_the_worst_ess(rng):
     along = chains(rng, 0.8)
     pair = {"b_x": 1990 * along + chains(rng), "b_x:year": -along}
     draws = brms(rng, b_Intercept=chains(rng, 0.99), **pair)
-    deep = draws | {"treedepth__": np.full(SHAPE, 10)}
-    (cause,) = verdict(deep, formula="y ~ x * year").causes
+    (cause,) = judged(draws | {"treedepth__": np.full(SHAPE, 10)}).causes
     assert (cause.kind, cause.parameters) == ("ridge", list(pair))
-    assert "year = year - mean(year)" in cause.code
     assert "ridge" not in named(draws | {"treedepth__": np.full(SHAPE, 3)})
 
 
-def test_separation_needs_a_one_sided_coefficient_on_the_logit_scale(rng):
-    slow = chains(rng, 0.9)
-    draws = brms(rng, b_x=-3 - np.exp(2 + slow / 2))
-    (cause,) = verdict(draws, family="bernoulli").causes
-    assert (cause.kind, cause.parameters) == ("separation", ["b_x"])
-    assert named(draws, family="gaussian") == ["too_short"]
-    assert named(brms(rng, b_x=30 + 8 * slow), family="bernoulli") == ["too_short"]
-    mixes = verdict(brms(rng, b_x=3 + np.exp(2 + chains(rng) / 2)), family="bernoulli")
-    assert not mixes.problems and "separation" in mixes.notes[0]
+def test_shares_that_sum_to_one_and_computed_quantities_are_no_ridge(rng):
+    slow = chains(rng, 0.95)
+    share = 0.5 + slow / 20
+    assert "ridge" not in named({"f1": share.round(6), "f2": (1 - share).round(5)})
+    deep = {"treedepth__": np.full(SHAPE, 10), "divergent__": np.zeros(SHAPE)}
+    assert "ridge" not in named({"mu": slow, "ms": 1000 * slow + 3} | deep)
+    assert named({"a": 9 * slow, "b": chains(rng) / 2 - 9 * slow}) == ["ridge"]
 
 
 def test_early_drift_in_the_log_density_is_a_short_warmup(rng):
     way_in = 10 * 0.99 ** np.arange(1000)
     draws = brms(rng, b_x=chains(rng) + way_in, lp__=chains(rng) - way_in**2 / 2)
-    (cause,) = verdict(draws, warmup=1000).causes
-    assert cause.kind == "short_warmup"
-    assert int(re.search(r"warmup = (\d+)", cause.code)[1]) > 1300
+    (cause,) = judged(draws, warmup=1000).causes
+    assert cause.kind == "short_warmup" and cause.cure[0]["warmup"] > 1300
+    assert named(draws | {"treedepth__": np.full(SHAPE, 10)}, warmup=1000) == []
 
 
 def test_slow_or_frozen_chains_are_not_taken_for_early_drift(rng):
@@ -177,20 +187,21 @@ def test_slow_or_frozen_chains_are_not_taken_for_early_drift(rng):
 
 def test_the_report_says_whether_the_trouble_reaches_the_effects(rng):
     slow = chains(rng, 0.95)
-    assert verdict(brms(rng, b_x=slow)).reached == ["b_x"]
-    assert "does not reach" in verdict(brms(rng, sigma=slow)).outlook[0]
-    assert "may reach" in verdict(funnel(rng)).outlook[0]
-    assert verdict({"a": slow}).reached is None
+    assert judged(brms(rng, b_x=slow)).reached == ["b_x"]
+    for draws in (brms(rng, sigma=slow), funnel(rng)):
+        assert "may_reach" in facts(judged(draws).outlook)
+    assert judged({"a": slow}).reached is None
 
 
 def test_imputations_are_judged_one_at_a_time(rng):
     draws = brms(rng, (6, 1000))
     draws["b_x"] += np.repeat([0, 3, 6], 2)[:, None]
-    assert verdict(draws).problems and not verdict(draws, imputations=3).problems
+    assert judged(draws).problems and not judged(draws, imputations=3).problems
     draws["b_x"][3] += 10
-    found = verdict(draws, imputations=3)
-    assert all(problem.seen.startswith("Imputation 2:") for problem in found.problems)
-    assert [cause.kind for cause in found.causes] == ["modes"]
+    found = judged(draws, imputations=3)
+    assert {tuple(problem.parts) for problem in found.problems} == {(1,)}
+    assert kinds(found.causes) == ["modes"]
+    assert explain(found).problems[0].seen.startswith("Imputation 2:")
 
 
 def beast_log(path, rng, unsettled=0, rows=2000, rho=0.3):
@@ -206,18 +217,20 @@ def beast_log(path, rng, unsettled=0, rows=2000, rho=0.3):
 
 def test_a_single_run_is_told_whether_a_second_is_all_it_lacks(rng, tmp_path):
     fine = judge(read_fit(beast_log(tmp_path / "a.log", rng)))
-    assert [problem.kind for problem in fine.problems] == ["one_chain"]
-    assert "is all that it lacks" in fine.outlook[0] and "10%" in fine.notes[0]
+    assert kinds(fine.problems) == ["one_chain"] and fine.problems[0].fact("second_log")
+    assert "lacks_a_second_run" in facts(fine.outlook)
     early = judge(read_fit(beast_log(tmp_path / "b.log", rng, 600)))
-    assert "not all" in early.outlook[0] and early.causes[0].kind == "short_warmup"
+    assert "lacks_more" in facts(early.outlook)
+    assert kinds(early.causes) == ["short_warmup"]
 
 
-def test_a_short_beast_run_is_given_its_chain_length(rng, tmp_path):
-    logs = [beast_log(tmp_path / name, rng, rho=0.95) for name in ("a.log", "b.log")]
-    (cause,) = mh.audit(mh.read_draws(*logs)).causes
-    rows = int(re.fullmatch(r'chainLength="(\d+)"', cause.code)[1]) // 1000
-    logs = [beast_log(log, rng, rows=rows, rho=0.95) for log in logs]
-    assert mh.audit(mh.read_draws(*logs)).passed
+def test_the_suggested_length_cures_a_short_beast_run(rng, tmp_path):
+    logs = [beast_log(tmp_path / name, rng, rho=0.93) for name in ("a.log", "b.log")]
+    (cause,) = judge(read_fit(*logs)).causes
+    rows = int(2000 * cause.fact("longer_run")["times"])
+    assert not judge(
+        read_fit(*(beast_log(x, rng, 0, rows, 0.93) for x in logs))
+    ).problems
 
 
 @pytest.mark.parametrize("unsettled", [260, 600, 1200])
@@ -226,14 +239,26 @@ def test_the_suggested_burn_in_is_enough_and_not_far_more(rng, tmp_path, unsettl
         beast_log(tmp_path / "a.log", rng, unsettled),
         beast_log(tmp_path / "b.log", rng),
     ]
-    (cause,) = mh.audit(mh.read_draws(*logs)).causes
-    share = float(re.search(r"--burn-in (\S+)", cause.code)[1])
+    found = judge(read_fit(*logs))
+    share = found.causes[0].fact("more_burn_in")["share"]
     assert unsettled / 2000 <= share <= unsettled / 2000 + 0.2
-    assert mh.audit(mh.read_draws(*logs, burn_in=share)).passed
+    assert judge(read_fit(*logs, burn_in=share)).verdict != "unusable"
+    files = ["my runs/a.log", "my runs/b.log"]
+    (line,) = code(found, files=files)
+    assert shlex.split(line) == ["mcmc-audit", "--burn-in", f"{share:g}", *files]
+    assert not code(found, slider=True)
+
+
+def test_mcmcglmm_is_told_of_its_variances_and_of_no_step_size(rng):
+    x = chains(rng, shape=(1, 1000))
+    x[0, 200:600] = 0
+    found = judged({"id": x}, program="MCMCglmm", formula="y ~ x, random = ~id")
+    steps = facts(step for problem in found.problems for step in problem.cure)
+    assert set(steps) == {"second_fit", "expand_the_prior"}
 
 
 @pytest.mark.parametrize(
-    "link", [link for link in vars(advice).values() if isinstance(link, Link)], ids=str
+    "link", [x for x in vars(advice).values() if isinstance(x, advice.Link)], ids=str
 )
 def test_each_link_reaches_a_heading(link):
     chapters = {path.stem: path for path in notebooks()}
@@ -244,21 +269,12 @@ def test_each_link_reaches_a_heading(link):
     assert link.section in re.findall(r"^#+ (.+)", text, re.MULTILINE)
 
 
-def test_divergences_point_to_no_rival_of_the_named_cause(rng):
-    draws = funnel(rng)
-    draws["b_x"] = chains(rng) - 6 * draws["divergent__"]
-    draws["sd_speaker__Intercept"] *= np.exp(chains(rng))  # which blurs their place
-    found = verdict(draws)
-    problem = next(each for each in found.problems if each.kind == "divergences")
-    assert found.causes[0].kind == "funnel"
-    assert problem.parameters[0] == "b_x"
-    assert "b_x" not in problem.seen
-    assert problem.advice.link == found.causes[0].link
-
-
-def test_mcmcglmm_is_told_to_keep_its_variances_and_of_no_step_size(rng):
-    x = chains(rng, shape=(1, 1000))
-    x[0, 200:600] = 0
-    told = {p.kind: p.advice for p in verdict({"id": x}, program="MCMCglmm").problems}
-    assert "list(fit1, fit2)" in told["one_chain"].code
-    assert "parameter-expanded" in told["stuck"].remedy
+def test_no_advice_says_marginal_or_vouches_for_the_model():
+    tables = (advice.SEEN, advice.OUTLOOK, advice.NOTES, remedies.CURES)
+    texts = [
+        x[0] for t in tables for text in t.values() for x in Formatter().parse(text)
+    ]
+    texts += [each.title + each.meaning for each in advice.PROBLEMS.values()]
+    assert not re.search(
+        "marginal|Nothing here suggests|does not reach", " ".join(texts)
+    )

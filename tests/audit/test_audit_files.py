@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from contents import ROOT
+from findings import judged
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.measurements import ebfmi
@@ -46,7 +47,7 @@ def test_the_brms_exports_give_rs_answers(name):
     # rstan divides the 999 squared steps by 1,000.
     assert np.allclose(ebfmi(fit["sample_stats/energy"].values) * 0.999, bfmi)
     assert [p.kind for p in report.problems] == ["divergences"] * any(divergences)
-    assert "No transition hit the maximum tree depth." in report.methods_paragraph()
+    assert judged(fit).run.depth_hits == 0
 
 
 CENTRED = ["divergences", "rhat", "ess_bulk", "ess_tail", "ebfmi"]

@@ -5,6 +5,8 @@ import runpy
 import numpy as np
 import pandas as pd
 import pytest
+from contents import ROOT
+from findings import judged, numbers
 
 import mcmc_helpers as mh
 from mcmc_audit.checks.copies import echoes_in_pairs
@@ -17,7 +19,11 @@ def chains(rng, shape=SHAPE, rho=0.2):
 
 
 def problems(draws):
-    return {problem.kind: problem for problem in mh.audit(draws).problems}
+    return {problem.kind: problem for problem in judged(draws).problems}
+
+
+def which(problem):
+    return numbers(problem.seen[0]["chains"])
 
 
 def stan(rng, **columns):
@@ -55,30 +61,29 @@ def test_a_shifted_copy_of_one_chain_in_one_quantity_fails(rng, shape, shift, no
     x[-1, :, 3] = np.roll(x[0, :, 3], shift) + noise * rng.normal(size=shape[1])
     found = problems(x)["copies"]
     assert found.parameters == ["x[3]"]
-    assert found.seen.startswith(f"In chains 1, {shape[0]},")
+    assert which(found) == [1, shape[0]]
 
 
 @pytest.mark.parametrize("r", [0.6, -0.9])
 def test_two_of_many_chains_that_are_only_correlated_fail(rng, r):
     x = chains(rng, (64, 1000))
     x[40] = r * x[2] + np.sqrt(1 - r**2) * x[40]
-    assert problems(x)["copies"].seen.startswith("In chains 3, 41,")
+    assert which(problems(x)["copies"]) == [3, 41]
 
 
 @pytest.mark.parametrize(("length", "lag"), [(500, 500), (100, 333), (40, 40)])
 def test_a_replayed_stretch_of_one_chain_fails(rng, length, lag):
     x = chains(rng)
     x[2, lag : lag + length] = x[2, :length]
-    assert problems(x)["copies"].seen.startswith(
-        "In chain 3, the draws of 1 quantity replayed"
-    )
+    found = problems(x)["copies"]
+    assert found.seen[0].name == "replays" and which(found) == [3]
 
 
 @pytest.mark.parametrize("shape", [(6, 400), (8, 500), (32, 1000), (64, 1000)])
 def test_a_rough_copy_of_half_of_one_of_many_chains_fails(rng, shape):
     x, half = chains(rng, shape), shape[1] // 2
     x[-1, :half] = x[1, half:] + 0.1 * rng.normal(size=half)
-    assert problems(x)["copies"].seen.startswith(f"In chains 2, {shape[0]},")
+    assert which(problems(x)["copies"]) == [2, shape[0]]
 
 
 @pytest.mark.parametrize("rho", [-0.999, -0.9, 0, 0.999])
@@ -92,7 +97,7 @@ def test_a_copy_in_reverse_fails(rng, shape):
     x[2, :, 1] = x[0, ::-1, 1]
     found = problems(x)["copies"]
     assert found.parameters == ["x[1]"]
-    assert found.seen.startswith("In chains 1, 3,")
+    assert which(found) == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +125,7 @@ def test_chains_that_go_round_in_a_cycle_fail(rng, period):
 @pytest.mark.parametrize(("rho", "apart"), [(0.1, 5), (0.99, 0)])
 def test_swapped_axes_fail_and_are_named(rng, walkers, rho, apart):
     x = chains(rng, (walkers, 600), rho) + apart * (np.arange(walkers) % 2)[:, None]
-    assert any("swapped" in p.advice.remedy for p in problems(x.T).values())
+    assert any(p.fact("swap_axes") for p in problems(x.T).values())
 
 
 @pytest.mark.parametrize("rho", [-0.99, -0.9, 0.999])
@@ -147,7 +152,7 @@ def test_a_freeze_is_told_from_the_repeats_of_metropolis(rng):
     assert not problems(run)
     x = run.draws.copy()
     x[1, 1000:1400] = x[1, 1000]
-    assert "In chain 2," in problems(x)["stuck"].seen
+    assert which(problems(x)["stuck"]) == [2]
 
 
 def test_resting_at_a_usual_value_is_no_freeze(rng):
@@ -170,7 +175,7 @@ def test_a_step_size_that_settles_gives_warmup_away_and_jitter_does_not(rng):
     assert not problems(stan(rng, stepsize__=step))
     step[:, 300:] = 0.15
     found = problems(stan(rng, stepsize__=step))
-    assert "first 300 draws" in found["warmup_left_in"].seen
+    assert found["warmup_left_in"].fact("still_tuning")["draws"] == 300
 
 
 def test_a_quantity_with_no_mean_is_sent_to_its_median(rng):
@@ -179,9 +184,27 @@ def test_a_quantity_with_no_mean_is_sent_to_its_median(rng):
         report = mh.audit({"a": a, "heavy": heavy})
         (found,) = report.problems
         assert (found.kind, found.parameters) == ("heavy_tail", ["heavy"])
-        assert "no need to refit" in found.advice.remedy and not report.causes
-    found = problems({"heavy": a / b, "divergent__": a > 3})["heavy_tail"]
-    assert "no need to refit" not in found.advice.remedy
+        assert report.verdict == "usable" and "median" in found.remedy
+    assert not problems({"heavy": a / b, "divergent__": a > 3})["heavy_tail"].cure
+
+
+def test_an_interval_is_vouched_for_only_if_its_ends_are_steady(rng):
+    fit = mh.read_draws(ROOT / "book/data/lexdec_words_draws.rds").posterior
+    found = problems({"ratio": -fit["b_freq"].values / fit["b_len"].values})
+    end = found["heavy_tail"].fact("unsteady_end")
+    assert end["end"] == 0.025 and end["low"] < -15 and end["high"] > 0
+    assert found["heavy_tail"].fact("median_alone")
+    x = chains(rng)
+    x[2, 400] = 200
+    assert not problems(x)["heavy_tail"].fact("median_alone")
+
+
+def test_a_collapsed_step_size_is_not_taken_for_rounding(rng, tmp_path):
+    dead = np.array([[1.4], [1.5], [1.6], [1.7]]) + 4e-6 * chains(rng, rho=0.99)
+    draws = stan(rng, mu=dead, stepsize__=np.full(SHAPE, 1e-9))
+    found = judged(saved(draws, tmp_path, "%.6g"))
+    assert found.problems[0].fact("step_collapsed") and not found.causes
+    assert "rounding" not in [problem.kind for problem in found.problems]
 
 
 def test_one_wild_draw_in_mid_run_fails(rng):
@@ -212,7 +235,7 @@ def test_coarse_rounding_fails_and_all_the_digits_pass(
 def test_rounding_that_hides_a_low_ebfmi_fails(rng, tmp_path):
     draws = stan(rng, energy__=2.4e6 + 8 * chains(rng, rho=0.91))
     assert list(problems(saved(draws, tmp_path, "%.17g"))) == ["ebfmi"]
-    assert "energy" in problems(saved(draws, tmp_path, "%.6g"))["rounding"].seen
+    assert problems(saved(draws, tmp_path, "%.6g"))["rounding"].fact("rounded_energy")
 
 
 def test_discrete_quantities_are_not_taken_for_rounded_ones(rng, tmp_path):

@@ -1,7 +1,8 @@
 """How often is a healthy run flagged? python -m tools.checks.false_alarms."""
 
 import argparse
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy import stats
@@ -53,6 +54,17 @@ def correlated(n: int, rng: np.random.Generator) -> np.ndarray:
     return shared[..., :1] + np.exp(shared[..., 1:] / 2) * normal(0)(n, rng)
 
 
+def one_chain_off(n: int, rng: np.random.Generator) -> np.ndarray:
+    """Make the one run here that is not healthy, and that chance must not excuse."""
+    x = normal(0.6)(n, rng)
+    x[0, :, 0] += 0.5
+    return x
+
+
+LARGE: dict[str, Run] = {
+    "ESS 1,000": normal(0.6),
+    "ESS 1,000, one chain off by 0.5 SD in one": one_chain_off,
+}
 RUNS: dict[str, Run] = {
     "normal, ρ = 0": normal(0),
     "normal, ρ = 0.6 (ESS 1,000)": normal(0.6),
@@ -66,30 +78,37 @@ RUNS: dict[str, Run] = {
 }
 
 
-def flagged(run: Run, n: int, runs: int, rng: np.random.Generator) -> str:
-    """Audit healthy runs of `n` quantities, and return their cells of the table."""
-    usual, others, named = 0, [], 0
-    for _ in range(runs):
-        report = mh.audit(run(n, rng))
-        kinds = {problem.kind for problem in report.problems}
-        usual += bool(kinds & USUAL)
-        others += [" and ".join(sorted(kinds - USUAL))] if kinds - USUAL else []
-        named += any(cause.kind != "too_short" for cause in report.causes)
-    which = f" ({', '.join(sorted(set(others)))})" if others else ""
-    return f"{n:,} | {runs} | {usual} | {len(others)}{which} | {named}"
+def row(name: str, reports: Iterable[mh.Report]) -> str:
+    """Count the verdicts, the problems of our own checks, and the other causes."""
+    verdicts, others, causes = Counter[str](), Counter[str](), Counter[str]()
+    for report in reports:
+        verdicts[report.verdict] += 1
+        others.update({problem.kind for problem in report.problems} - USUAL)
+        causes.update({cause.kind for cause in report.causes} - {"too_short"})
+    cells = [name, *(verdicts[each] for each in ("passed", "usable", "unusable"))]
+    cells += [
+        ", ".join(f"{n} {x}" for x, n in c.items()) or 0 for c in (others, causes)
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fits", nargs="*", help="saved fits to count instead")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=50)
+    parser.add_argument("--runs", type=int, default=40)
     given = parser.parse_args()
     rng = np.random.default_rng(given.seed)
-    print("| draws | quantities | runs | R-hat or ESS | other checks | wrong cause |")
+    print("| draws | passed | usable | unusable | other checks | other causes |")
     print("|---|---|---|---|---|---|")
-    for n, runs in ((10, 4 * given.runs), (1000, given.runs)):
-        for name, run in RUNS.items():
-            print(f"| {name} | {flagged(run, n, runs, rng)} |", flush=True)
+    if given.fits:
+        print(row("saved fits", (mh.audit(mh.read_draws(x)) for x in given.fits)))
+        return
+    tried = [(f"1,000: {name}", run, 1000, given.runs) for name, run in LARGE.items()]
+    for size, runs in ((10, given.runs), (1000, given.runs // 8)):
+        tried += [(f"{size:,}: {name}", run, size, runs) for name, run in RUNS.items()]
+    for name, run, size, runs in tried:
+        print(row(name, (mh.audit(run(size, rng)) for _ in range(runs))), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,274 @@
+"""The model and its data confirm a cause, in real fits and in made-up designs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from contents import ROOT
+from findings import SHAPE, chains, facts, kinds
+
+import mcmc_helpers as mh
+from mcmc_audit.checks.judging import judge
+from mcmc_audit.readers import as_fit, read_fit
+from mcmc_audit.report.explanation import Voice, explain
+from mcmc_audit.specification import (
+    Column,
+    Family,
+    Formula,
+    GroupTerm,
+    Prior,
+    Specification,
+)
+
+FITS = ROOT / "tests" / "audit" / "fits"
+PRIOR = 'prior = set_prior("normal(0, 2.5)", class = "b", coef = '
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "fact", "values", "arguments"),
+    [
+        (
+            "floor",
+            "separation",
+            "always",
+            {"rows": 36, "cell": [("cond", "c")]},
+            PRIOR + '"condc")',
+        ),
+        (
+            "always",
+            "separation",
+            "always",
+            {"cell": [("cond", "a")]},
+            PRIOR + '"condb") + ',
+        ),
+        (
+            "no_taps",
+            "separation",
+            "never",
+            {"outcome": [("y", "tap")]},
+            PRIOR + '"condb", dpar = "mutap")',
+        ),
+        (
+            "no_zeros",
+            "separation",
+            "never",
+            {"outcome": [("y", 0)]},
+            PRIOR + '"condb", dpar = "zi")',
+        ),
+        (
+            "empty_cell",
+            "unidentified",
+            "empty_cell",
+            {"cell": [("cond", "c"), ("stress", "weak")]},
+            'prior = set_prior("constant(0)"',
+        ),
+        (
+            "same_pair",
+            "unidentified",
+            "aliased",
+            {"name": "b_zipf", "others": ["b_freq"]},
+            "formula. = . ~ . - zipf)",
+        ),
+        (
+            "token",
+            "unidentified",
+            "one_row_a_level",
+            {"rows": 108},
+            "formula. = . ~ . - (1 | token))",
+        ),
+        (
+            "disc",
+            "unidentified",
+            "free_scale",
+            {},
+            "formula. = bf(. ~ .) + lf(disc ~ 0 + cond, cmc = FALSE))",
+        ),
+        (
+            "raw_count",
+            "unscaled",
+            "range",
+            {"column": "count"},
+            "newdata = transform(fit$data, count = as.numeric(scale(count))))",
+        ),
+        (
+            "year_squared",
+            "ridge",
+            "centre",
+            {"columns": ["year"]},
+            "newdata = transform(fit$data, year = year - mean(year, na.rm = TRUE)))",
+        ),
+        (
+            "three_dialects",
+            "funnel",
+            "few_levels",
+            {"levels": 3},
+            "control = list(adapt_delta = 0.99))",
+        ),
+        ("too_short", "too_short", "slow", {}, "iter = "),
+        (
+            "short_warmup",
+            "short_warmup",
+            "untuned",
+            {"warmup": 15},
+            "iter = 2000, warmup = 1000)",
+        ),
+    ],
+)
+def test_a_real_fit_gets_its_cause_and_its_line(name, kind, fact, values, arguments):
+    found = judge(read_fit(FITS / f"{name}.rds"))
+    (cause,) = found.causes
+    assert (found.verdict, cause.kind) == ("unusable", kind)
+    assert {key: cause.fact(fact)[key] for key in values} == values
+    assert explain(found).causes[0].code.startswith(f"fit <- update(fit, {arguments}")
+
+
+def test_the_reference_fits_get_their_confirmed_causes(reference):
+    for folder, column in (("fits", "cause"), ("models", "right_cause")):
+        cases = pd.read_csv(reference / folder / "cases.csv").fillna("healthy")
+        for file, cause in zip(cases["file"], cases[column], strict=True):
+            report = mh.audit(mh.read_draws(reference / folder / file))
+            assert report.passed == (cause == "healthy"), file
+            first = report.causes[0].kind if report.causes else "none"
+            assert report.passed or first in cause.split(" or "), file
+
+
+def factor(codes, levels="abc", **contrasts):
+    codes = np.asarray(codes, dtype=float)
+    levels = list(levels[: int(codes.max()) + 1])
+    return Column(codes, levels, {k: np.array(x) for k, x in contrasts.items()})
+
+
+def audited(rng, formula, coefs, data, family="gaussian", prior="", more=None, **said):
+    """Judge a made-up brms fit whose chains are healthy, whatever its design."""
+    draws = {f"b_{x}": chains(rng) for x in ("Intercept", *coefs)} | (more or {})
+    fit = as_fit({"divergent__": np.zeros(SHAPE)} | draws)
+    links = {"": said.pop("link", "identity" if family == "gaussian" else "logit")}
+    specification = Specification(
+        [Formula(formula)],
+        [Family(family, links, fixed=said.pop("fixed", ()))],
+        [Prior(prior, "b"), Prior("student_t(3, 0, 2.5)", "Intercept")],
+        said.pop("group_terms", ()),
+        {k: x if isinstance(x, Column) else Column(x * 1.0) for k, x in data.items()},
+    )
+    record = replace(fit.record, **said)
+    return judge(replace(fit, specification=specification, record=record))
+
+
+def ceiling(rng, rows=90):
+    cond = np.arange(rows) % 3
+    return {"y": np.where(cond == 2, 1, rng.random(rows) < 0.5), "cond": factor(cond)}
+
+
+def test_separation_is_a_problem_under_a_flat_prior_and_else_a_note(rng):
+    model = "y ~ cond", ["condb", "condc"], ceiling(rng), "bernoulli"
+    found = audited(rng, *model)
+    assert kinds(found.problems) == kinds(found.causes) == ["separation"]
+    assert found.causes[0].parameters == ["b_condc"]
+    found = audited(rng, *model, prior="normal(0, 2.5)")
+    assert found.verdict == "passed" and "held_by_its_prior" in facts(found.notes)
+    assert audited(rng, *model, link="identity").verdict == "passed"
+    assert audited(rng, *model, prior_only=True).verdict == "passed"
+
+
+def test_separation_is_found_under_sum_coding_and_in_a_numeric_predictor(rng):
+    data = ceiling(rng)
+    data["cond"] = factor(data["cond"].values, **{"1": [1, 0, -1], "2": [0, 1, -1]})
+    (cause,) = audited(rng, "y ~ cond", ["cond1", "cond2"], data, "bernoulli").causes
+    assert cause.seen[0]["cell"] == [("cond", "c")] and len(cause.parameters) == 2
+    x = rng.normal(size=90)
+    (cause,) = audited(rng, "y ~ x", ["x"], {"y": x > 0.3, "x": x}, "bernoulli").causes
+    assert cause.fact("cut")["terms"] == ["x"]
+
+
+def test_a_pure_cell_that_no_coefficient_can_move_alone_is_nothing(rng):
+    a, b = np.arange(80) % 2, np.arange(80) // 40
+    y = np.where(a & b, 1, rng.random(80) < 0.5)
+    data = {"y": y, "a": factor(a), "b": factor(b)}
+    assert not audited(rng, "y ~ a + b", ["ab", "bb"], data, "bernoulli").problems
+    found = audited(rng, "y ~ a * b", ["ab", "bb", "ab:bb"], data, "bernoulli")
+    assert found.causes[0].parameters == ["b_ab:bb"]
+
+
+def test_one_exception_among_many_rows_is_found(rng):
+    data = ceiling(rng, 90_000)
+    model = "y ~ cond", ["condb", "condc"], data, "bernoulli"
+    assert audited(rng, *model).causes[0].seen[0]["rows"] == 30_000
+    data["y"][50] = 0
+    assert audited(rng, *model).verdict == "passed"
+
+
+@pytest.mark.parametrize("empty", [(0, 0), (0, 1), (1, 1)])
+def test_an_empty_cell_matters_only_if_a_coefficient_needs_it(rng, empty):
+    a, b = np.array([x for x in np.ndindex(2, 2) if x != empty] * 20).T
+    data = {"y": rng.normal(size=60), "a": factor(a), "b": factor(b)}
+    assert audited(rng, "y ~ a + b", ["ab", "bb"], data).verdict == "passed"
+    (cause,) = audited(rng, "y ~ a * b", ["ab", "bb", "ab:bb"], data).causes
+    assert cause.seen[0]["cell"] == [("a", "ab"[empty[0]]), ("b", "ab"[empty[1]])]
+    assert cause.fact("drop_terms")["terms"] == ["a:b"]
+
+
+def test_aliased_means_exactly_so(rng):
+    x, z, y = rng.normal(size=(3, 60))
+    data = {"y": y, "x": x, "z": z, "total": 1000 * (x + z) + 5}
+    model = "y ~ x + z + total", ["x", "z", "total"]
+    (cause,) = audited(rng, *model, data).causes
+    assert cause.fact("aliased")["others"] == ["b_x", "b_z"]
+    assert not audited(rng, *model, data | {"total": data["total"].round(2)}).problems
+    year = rng.integers(1990, 2020, 60)
+    powers = {"y": y, "year": year, "I(year^2)": year**2, "I(year^3)": year**3}
+    assert not audited(rng, "y ~ year", ["year", "IyearE2", "IyearE3"], powers).problems
+
+
+def test_an_effect_by_category_is_no_copy_of_itself(rng):
+    data = {"y": rng.integers(1, 4, 60), "x": rng.normal(size=60)}
+    more = {f"bcs_x[{k}]": chains(rng) for k in (1, 2)}
+    assert not audited(rng, "y ~ cs(x)", [], data, "acat", more=more).problems
+
+
+@pytest.mark.parametrize(
+    ("response", "said", "repeats"),
+    [
+        ("y", {}, True),
+        ("y | se(s)", {}, False),
+        ("y", {"fixed": ("sigma",)}, False),
+        ("y", {"group_terms": [GroupTerm("token", plain=False)]}, False),
+        ("y", {"family": "poisson"}, False),
+    ],
+)
+def test_one_row_a_level_repeats_only_a_free_normal_residual(
+    rng, response, said, repeats
+):
+    data = {
+        "y": rng.poisson(9, 40),
+        "token": Column(np.arange(40.0), list(map(str, range(40)))),
+    }
+    z = chains(rng)
+    more = {"sd_token__Intercept": np.exp(z), "divergent__": z > 2.3}
+    found = audited(rng, f"{response} ~ (1 | token)", [], data, more=more, **said)
+    assert kinds(found.causes) == ["unidentified" if repeats else "funnel"]
+
+
+def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
+    data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
+    model = "y ~ n", ["n"], data
+    assert not audited(rng, *model).problems
+    assert kinds(audited(rng, *model, more={"b_n": chains(rng, 0.9)}).causes) == [
+        "too_short"
+    ]
+    deep = {"treedepth__": np.full(SHAPE, 10)}
+    assert kinds(audited(rng, *model, more=deep).causes) == ["unscaled"]
+    logged = data | {"log(n)": np.log(data["n"])}
+    assert not audited(rng, "y ~ log(n)", ["logn"], logged, more=deep).causes
+    both = audited(rng, "y ~ n + log(n)", ["n", "logn"], logged, more=deep)
+    assert not explain(both).causes[0].code  # scaling n in place would spoil its log
+
+
+def test_a_voice_renames_every_level_and_label(rng):
+    data = ceiling(rng)
+    data["cond"] = factor(data["cond"].values, ["Ann", "Bo", "Naima"])
+    found = audited(rng, "y ~ cond", ["condBo", "condNaima"], data, "bernoulli")
+    assert "Naima" in repr(explain(found))
+    voice = Voice(label=lambda label: "b[no. 1]", level=lambda column, level: "no. 3")
+    said = explain(found, voice)
+    assert "Naima" not in repr(said) + said.causes[0].picture.y_label

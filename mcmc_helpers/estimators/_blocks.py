@@ -104,6 +104,10 @@ def over_blocks(
         return result
 
     blocks = list(_pack(arrays))
+    if len(blocks) > 1:
+        # Linux's malloc hands freed memory back to the system, and fetching it again
+        # for each block doubles the time. It keeps twice the largest array ever freed.
+        np.empty(16 * BLOCK_VALUES)
     threads = min(len(blocks) // 2, _cores(), MOST_THREADS)
     if threads < 2:
         return np.concatenate([apply(pieces) for pieces in blocks])

@@ -7,6 +7,7 @@
   const tooFull = (box) =>
     box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
   const speaking = location.search === "?speaker";
+  const deck = location.pathname.split("/").pop();
   let partner = speaking ? opener : null;
 
   // Shrink the type until the slide fits. If it never does, as on a phone, it scrolls.
@@ -22,11 +23,14 @@
 
   function describe() {
     const slide = Reveal.getCurrentSlide();
-    const next = slide.nextElementSibling;
+    const next = Reveal.getSlides()[Reveal.getIndices().h + 1];
     const words = next?.querySelector(".right, .caption-text, .content p:not(.admonition-title)");
+    const reveals = next?.matches(".answer, .diagnosis, .ask + .result");
+    const opening = reveals ? "The next key reveals the answer." : "Next:";
     byId("said").textContent = slide.querySelector(".note")?.textContent ?? "";
+    byId("coming").classList.toggle("reveals", !!reveals);
     byId("coming").textContent = next
-      ? `Next, “${next.querySelector("h2").textContent}”: ${words?.textContent ?? ""}`
+      ? `${opening} “${next.querySelector("h1, h2").textContent}”. ${words?.textContent ?? ""}`
       : "This is the last slide.";
     byId("place").textContent = `${Reveal.getIndices().h + 1} / ${Reveal.getTotalSlides()}`;
   }
@@ -37,7 +41,7 @@
   }
 
   // Pages on a disk have no origin to name, so each window knows the other by identity.
-  const tell = (message) => partner?.postMessage(message, "*");
+  const tell = (message) => partner?.postMessage({ deck, ...message }, "*");
   const controls = () => [...document.querySelectorAll(".explore :is(input, button)")];
   function openSpeakerView() {
     if (speaking) return;
@@ -45,9 +49,14 @@
     partner = open(`?speaker${location.hash}`, "", "width=1100,height=620");
   }
   function follow({ source, data }) {
-    // The speaker's view is still ours after the deck has been reloaded.
+    // The speaker's view is still ours after a reload, or once another deck is opened.
     if (source !== partner && source?.opener !== window) return;
     partner = source;
+    if (data.deck !== deck) {
+      if (!speaking) return tell({ slide: Reveal.getIndices().h });
+      return location.replace(`./${data.deck}?speaker#/${data.slide ?? 0}`);
+    }
+    if ("paused" in data) Reveal.togglePause(data.paused);
     if ("slide" in data) Reveal.slide(data.slide, 0, undefined, "partner");
     const control = controls()[data.control];
     if (control?.matches("button")) control.click();
@@ -107,6 +116,7 @@
       "show-notes": toggleNotes,
       speaker: openSpeakerView,
       print: () => print(),
+      "print-notes": () => (document.body.classList.add("lecturers"), print()),
     };
     for (const [id, action] of Object.entries(actions)) {
       byId(id).addEventListener("click", ({ detail, currentTarget }) => {
@@ -114,7 +124,10 @@
         action();
       });
     }
-    byId("print-notes").addEventListener("change", ({ target }) => target.blur());
+    addEventListener("afterprint", () => document.body.classList.remove("lecturers"));
+    for (const type of ["paused", "resumed"]) {
+      Reveal.on(type, () => tell({ paused: type === "paused" }));
+    }
     Reveal.on("slidechanged", ({ indexh, origin }) => {
       fit();
       describe();
@@ -130,6 +143,7 @@
       document.title = `Speaker’s view. ${document.title}`;
       toggleNotes();
       startClock();
+      setInterval(() => tell({}), 500); // so that a newly opened deck hears of this view
     }
     fit();
     describe();

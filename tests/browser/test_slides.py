@@ -6,9 +6,11 @@ from pprint import pformat
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from contents import NOTEBOOKS, ROOT, tagged
+from contents import NOTEBOOKS, ROOT, tagged, weekly_but
 from playwright.sync_api import expect
 from visiting import SITE
+
+from tools.site.slides import LECTURE
 
 CHAPTERS = [name for name in NOTEBOOKS if tagged(name, "slide")]
 WITH_CONTROLS = [name for name in CHAPTERS if tagged(name, "explore")]
@@ -86,12 +88,11 @@ def drag(page, start, end, touch):
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", weekly_but([LECTURE, *CHAPTERS], 0))
 def test_every_slide_fits(deck, name, screen):
     seen = deck(name, screen)
     page, faults = seen.page, {}
     slides = page.locator(".slides > section").all()
-    assert len(slides) >= 1 + len(tagged(name, "slide"))  # predictions come on top
     for number, slide in enumerate(slides, start=1):
         expect(slide).to_contain_class("present")
         expect(slide.locator(".explore:not([data-frame])")).to_have_count(0)
@@ -109,7 +110,8 @@ def test_each_question_comes_before_its_answer(name):
     cells = nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells
     keys = [c.metadata.predict["answer"] for c in cells if "predict" in c.metadata]
     page = BeautifulSoup((SITE / f"{name}-slides.html").read_bytes(), "html.parser")
-    turns = page.select("section:has(.question), section.answer")
+    assert len(page.select("section")) > len(tagged(name, "slide"))
+    turns = page.select("section.ask, section.answer")
     assert len(turns) == 2 * len(keys)
     for key, question, answer in zip(keys, turns[::2], turns[1::2], strict=True):
         assert not question.select(".right")
@@ -195,19 +197,52 @@ def test_the_speakers_view_and_the_deck_follow_each_other(deck, name):
 
 
 @pytest.mark.parametrize("name", WITH_CONTROLS[:1])
-def test_the_handout_has_every_slide_and_the_notes_if_wanted(deck, name):
+def test_only_the_lecturers_handout_has_notes_or_an_answer_by_its_question(deck, name):
     page = deck(name).page
     assert page.evaluate("[...document.fonts].every(font => font.status == 'loaded')")
-    for wanted in (True, False):
+    page.evaluate("window.print = () => {}")
+
+    def printed(selector):
+        boxes = [part.bounding_box() for part in page.locator(selector).all()]
+        return [box["y"] for box in boxes if box]
+
+    for lecturers in (False, True):
         page.emulate_media(media="screen")
-        page.set_checked("#print-notes", wanted)
+        page.click("#print-notes" if lecturers else "#print")
         page.emulate_media(media="print")
         expect(page.locator(".slides > section:not(:visible)")).to_have_count(0)
         expect(page.locator(".slides img:not(:visible)")).to_have_count(0)
-        notes = page.locator(".note").count()
-        expect(page.locator(".note:visible")).to_have_count(notes * wanted)
+        assert bool(printed(".note")) == lecturers
+        assert (max(printed(".ask")) < min(printed(".result, .answer"))) != lecturers
     sheets = len(re.findall(rb"/Type\s*/Page\b", page.pdf()))
-    assert notes and 1 < sheets < page.locator(".slides > section").count() / 2
+    assert 1 < sheets < page.locator(".slides > section").count() / 2
+    expect(page.locator("body")).not_to_contain_class("lecturers")
+
+
+@pytest.mark.skipif(len(CHAPTERS) < 2, reason="it takes two decks")
+def test_the_speakers_view_blanks_the_room_warns_and_moves_to_the_next_deck(deck):
+    room = deck(CHAPTERS[1]).page
+    with room.expect_popup() as opened:
+        room.keyboard.press("s")
+    speaker = opened.value
+    speaker.wait_for_selector("body.ready", state="attached")
+    go_to(room, ".ask .content")
+    expect(speaker.locator("#coming")).to_contain_text("reveals the answer")
+    speaker.keyboard.press("b")
+    expect(room.locator(".pause-overlay")).to_have_css("opacity", "1")
+    expect(speaker.locator("#coming")).to_be_visible()
+    room.goto(f"{SITE.as_uri()}/{CHAPTERS[0]}-slides.html")
+    speaker.wait_for_url(f"**/{CHAPTERS[0]}-slides.html?speaker*")
+    expect(room.locator(".slides > section").first).to_contain_class("present")
+
+
+def test_the_lecture_has_its_chapters_slides_and_answers_what_it_asks():
+    page = BeautifulSoup((SITE / f"{LECTURE}-slides.html").read_bytes(), "html.parser")
+    chosen = [tagged(name, "lecture") for name in NOTEBOOKS]
+    assert len(page.select("section.title")) == 1 + sum(map(bool, chosen))
+    assert len(page.select("section:not(.title)")) >= sum(map(len, chosen))
+    turns = [slide["class"] for slide in page.select(".ask, .answer")]
+    assert turns == [["ask"], ["answer"]] * (len(turns) // 2)
 
 
 @pytest.mark.parametrize("name", CHAPTERS[:1])

@@ -7,14 +7,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
-from bs4 import BeautifulSoup, Comment, Tag
-from bs4.element import NavigableString, PageElement
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 
-# Around a Markdown cell, and as a class of a code cell, with the cell's number.
-BEGIN, END, CODE = "<!--slide {}-->", "<!--/slide-->", "slide-{}"
 ROOM = 700  # characters of an audit's report on one slide
+UNSHOWN = ".headerlink, details.code, .r-note, .reply, .skip, .verdict"
 
 
 @dataclass(frozen=True)
@@ -22,35 +22,50 @@ class Slide:
     heading: str
     content: str
     notes: str = ""
-    kind: str = ""
+    kind: str = ""  # "ask", "result", "answer" or "diagnosis"
+    lecture: bool = False  # whether the deck for one lecture has it too
 
 
-def blocks(parent: Tag) -> Iterator[PageElement]:
+def is_slide(metadata: dict[str, Any]) -> bool:
+    tags = metadata.get("tags", [])
+    return "predict" in metadata or bool({"slide", "reveal", "lecture"} & {*tags})
+
+
+def blocks(parent: Tag) -> Iterator[Tag]:
     """Yield a page's headings, paragraphs and cells, and each outcome as it ends."""
-    for child in parent.children:
-        if not isinstance(child, Tag):
-            yield child
-        elif child.css.match("section, .fold, .fold > div"):
+    for child in parent.find_all(recursive=False):
+        classes = child.get_attribute_list("class")
+        if child.name == "section" or "outcome" in classes:
             yield from blocks(child)
-        elif child.css.match(".outcome"):
-            yield from blocks(child)
-            yield child
+            if "outcome" in classes:
+                yield child
+        elif "fold" in classes:
+            yield from blocks(child.find_all(recursive=False)[-1])
         else:
             yield child
 
 
+def cell_of(block: Tag) -> int | None:
+    """Return the index of the cell that a block came from, if that has metadata."""
+    if "outcome" in block.get_attribute_list("class") or block.name in (
+        "h1",
+        "h2",
+        "h3",
+    ):
+        return None
+    # The theme wraps a table in a box of its own.
+    classes = f"{block.get('class')} {block.table and block.table.get('class')}"
+    index = re.search(r"'cell-(\d+)'", classes)
+    return int(index[1]) if index else None
+
+
 def keep_punctuation(page: BeautifulSoup) -> None:
     """Tie a formula to the comma or full stop after it, which would start a line."""
-    for formula in page.select("span.math"):
+    for formula in page.find_all("span", class_="math"):
         rest = formula.next_sibling
         if isinstance(rest, NavigableString) and re.match(r"[.,:;?)]", rest):
             formula.wrap(page.new_tag("span", attrs={"class": "tied"})).append(rest[0])
             rest.replace_with(rest[1:])
-
-
-def key_of(block: Tag) -> dict[str, Any]:
-    form = block.select_one("form[data-key]")
-    return json.loads(str(form["data-key"])) if form else {}
 
 
 def as_text(block: Tag) -> str:
@@ -103,41 +118,47 @@ def of_code(cell: Tag, blank: Slide, last: Slide | None) -> list[Slide]:
 def cut(body: str, cells: list[dict[str, Any]]) -> list[Slide]:
     """Return the slides of a page's HTML, given the metadata of its `cells`."""
     page = BeautifulSoup(body, "html.parser")
-    for unwanted in page.select(".headerlink, details.code, .reply, .skip, .verdict"):
-        unwanted.decompose()
+    for unshown in page.select(UNSHOWN):
+        unshown.decompose()
     keep_punctuation(page)
     slides: list[Slide] = []
-    heading, answer = "", ""
-    cell: dict[str, Any] = {}
-    text: str | None = None  # of the Markdown cell that is being read
-    for block in blocks(page):
-        if isinstance(block, Comment):
-            if begin := re.fullmatch(BEGIN.format(r"(\d+)"), block.output_ready()):
-                cell, text = cells[int(begin[1])], ""
-            elif block.output_ready() == END and text is not None:
-                slide = Slide(heading, text, cell.get("notes", ""))
-                if "predict" in cell:  # its section's heading may give it away
-                    slide = replace(slide, heading="Predict")
-                elif answer and "reveal" in cell.get("tags", []):
-                    slide = replace(slide, content=answer + text, kind="answer")
-                    answer = ""
-                slides.append(slide)
-                text = None
-        elif not isinstance(block, Tag):
+    heading = ""
+    answer: Slide | None = None  # to the question that is open
+    for index, group in groupby(blocks(page), cell_of):
+        parts = list(group)
+        cell = {} if index is None else cells[index]
+        if not is_slide(cell):
+            for part in parts:
+                if part.name in ("h1", "h2", "h3"):
+                    heading = part.decode_contents()
+                elif answer and "outcome" in part.get_attribute_list("class"):
+                    slides.append(replace(answer, heading=heading))  # unexplained
+                    answer = None
+                elif slides and (form := part.find("form")) and form.get("data-key"):
+                    key = json.loads(str(form["data-key"]))
+                    if question := key.get("question"):  # about a practice run
+                        slides[-1] = replace(
+                            slides[-1], heading=f"{heading}. {question}"
+                        )
             continue
-        elif block.name in ("h1", "h2", "h3", "h4"):
-            heading = block.decode_contents()
-        elif block.css.match(".outcome"):
-            if answer:  # no Markdown cell explained it
-                slides.append(Slide(heading, answer, kind="answer"))
-            answer = ""
-        elif text is not None:
-            text += as_text(block)
-            if block.css.match(".predict") and key_of(block):
-                answer = answer_to(block, cell["predict"]["answer"])
-        elif number := re.search(CODE.format(r"(\d+)"), str(block.get("class"))):
-            blank = Slide(heading, "", cells[int(number[1])].get("notes", ""))
-            slides += of_code(block, blank, slides[-1] if slides else None)
-        elif slides and (question := key_of(block).get("question")):
-            slides[-1] = replace(slides[-1], heading=f"{heading}. {question}")
+        tags = cell.get("tags", [])
+        kind = "result" if parts[0].find_parent(class_="outcome") else ""
+        slide = Slide(heading, "", cell.get("notes", ""), kind, "lecture" in tags)
+        if "cell" in parts[0].get_attribute_list("class"):
+            slides += of_code(parts[0], slide, slides[-1] if slides else None)
+            continue
+        slide = replace(slide, content="".join(map(as_text, parts)))
+        box = next((p for p in parts if p.css.match(".predict:has(form)")), None)
+        if box:  # its section's heading may give it away
+            slide = replace(slide, heading="Predict", kind="ask")
+            words = answer_to(box, cell["predict"]["answer"])
+            answer = Slide(heading, words, kind="answer", lecture=slide.lecture)
+        elif answer and "reveal" in tags:
+            content, lecture = (
+                answer.content + slide.content,
+                answer.lecture or slide.lecture,
+            )
+            slide = replace(slide, content=content, kind="answer", lecture=lecture)
+            answer = None
+        slides.append(slide)
     return slides

@@ -50,7 +50,8 @@ def let_wrap(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             + "</span>"
             for clause in clauses
         )
-        block.parent.replace(block, html(f'<div class="math pieces">{markup}</div>'))
+        classes = " ".join(["math", "pieces", *block["classes"]])
+        block.parent.replace(block, html(f'<div class="{classes}">{markup}</div>'))
 
 
 def leave_tab_order(app: Sphinx, config: Config) -> None:

@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.util.texescape import escape
 
 from .cells import drop, folds_in, has_tag, is_code, is_prediction, tagged
+from .r_in_page import runnable
 
 LINE = 80  # characters that fit across a table
 LINES = 30  # a table with more may run over a page's end
@@ -73,7 +74,10 @@ def unfold(doctree: nodes.document) -> None:
 
 
 def needs_code(exercise: nodes.Element) -> bool:
-    return has_tag(exercise, "needs-code") or not exercise["key"]
+    """Say whether an exercise needs code, and has no form in R."""
+    key = exercise["key"]
+    wanted = has_tag(exercise, "needs-code") or not key or key.get("inR")
+    return bool(wanted) and not runnable(exercise.parent, "starter")
 
 
 def shut_code(doctree: nodes.document) -> None:
@@ -84,7 +88,7 @@ def shut_code(doctree: nodes.document) -> None:
             continue
         if has_tag(cell, "exercise"):
             exercise = cell
-            if cell["key"]:
+            if not needs_code(cell) or (cell["key"] and not cell["key"].get("inR")):
                 drop(cell, "cell_input")
             if needs_code(cell):
                 words = "This exercise needs the chapter\u2019s notebook."

@@ -91,7 +91,9 @@ NOT_TERMS = {
     "diagnosis",
     "model",
     "proof",
+    "simplify the model",
     "symptom",
+    "tabulate the data",
     "variance from dependence",
     "we allow five standard errors",
 }

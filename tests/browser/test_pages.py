@@ -36,6 +36,7 @@ def test_page_has_no_problem(visit, name):
     drawn = seen.page.locator(".cell:not(.tag_explore) .cell_output figure img")
     sources = drawn.evaluate_all("images => images.map(image => image.currentSrc)")
     problems = {"too wide": [s for s in sources if "/narrow/" not in s]}
+    problems["Tab stops"] = seen.page.locator("mjx-container[tabindex='0']").count()
     for screen, theme in [("phone", "dark"), ("desktop", "light")]:
         seen.change_to(screen, theme)
         expect(seen.page.locator("html")).to_have_attribute("data-theme", theme)

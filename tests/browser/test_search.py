@@ -1,17 +1,28 @@
 """A worried reader finds the explanation, by search or by a link."""
 
+import json
 from urllib.parse import quote, urlsplit
 
 import pytest
-from contents import PAGES
+from bs4 import BeautifulSoup
+from contents import NOTEBOOKS, PAGES
 from playwright.sync_api import expect
 from visiting import SITE
+
+from tools.site.search import plain
 
 # As R prints them, with other numbers than the page has.
 PASTED = {
     "Warning messages:\n1: There were 207 divergent transitions after warmup. See\n"
     "https://mc-stan.org/misc/warnings.html#divergent-transitions-after-warmup\n"
     "to find out why this is a problem and how to eliminate them.": "divergent",
+    "1: There were 3 divergent transitions after warmup. See\n"
+    "https://mc-stan.org/misc/warnings.html#divergent-transitions-after-warmup\n"
+    "to find out why this is a problem and how to eliminate them.\n"
+    "2: Examine the pairs() plot to diagnose sampling problems\n"
+    "3: The largest R-hat is 1.1, indicating chains have not mixed.\n"
+    "4: Bulk Effective Samples Size (ESS) is too low, indicating posterior means and "
+    "medians may be unreliable.": "divergent",
     "Warning: The largest R-hat is 1.07, indicating chains have not mixed.": "r-hat",
     "Bulk Effective Samples Size (ESS) is too low, indicating posterior means and "
     "medians may be unreliable.\nRunning the chains for more iterations may help. "
@@ -47,6 +58,35 @@ def test_a_term_finds_its_chapter_first_from_the_disk(visit):
             assert found[0].path == f"book/{chapter}.html", query
             assert not any("references" in hit.path for hit in found[:3]), query
     assert seen.errors == seen.outside == []
+
+
+@pytest.mark.skipif("book/07-rhat" not in PAGES, reason="the chapter is dropped")
+def test_a_term_lands_on_its_definition_and_a_number_on_its_exercise(visit):
+    seen = visit("search")
+    assert hits(seen, "7.2")[0].fragment.startswith("exercise-7-2")
+    hits(seen, "R-hat")
+    seen.page.locator("#search-results a").first.click()
+    definition = seen.page.locator("p:target strong", has_text="R-hat")
+    expect(definition).to_be_in_viewport()
+    seen.page.wait_for_function("CSS.highlights.get('searched')?.size")
+    marked = seen.page.evaluate("""[...CSS.highlights.get("searched")].map(
+        mark => mark.startContainer.data.slice(mark.startOffset, mark.endOffset))""")
+    assert {word.lower().removesuffix("s") for word in marked} == {"r-hat"}
+
+
+def test_no_snippet_can_show_a_solution():
+    index = (SITE / "passages.js").read_text("utf-8")
+    for name in NOTEBOOKS:
+        page = BeautifulSoup((SITE / f"{name}.html").read_bytes(), "html.parser")
+        for solution in page.select("details.solution > div > p"):
+            words = json.dumps(plain(solution))[1:-1]
+            assert len(words) < 60 or words not in index
+
+
+def test_each_glossary_entry_leads_to_a_place_within_its_chapter():
+    page = BeautifulSoup((SITE / "book/glossary.html").read_bytes(), "html.parser")
+    links = page.select("p.entry a.internal")
+    assert links and not [a.parent["id"] for a in links if "#" not in a["href"]]
 
 
 def test_a_pasted_warning_finds_its_section_first(visit):

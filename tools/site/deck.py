@@ -142,7 +142,9 @@ def cut(body: str, cells: list[dict[str, Any]]) -> list[Slide]:
                         )
             continue
         tags = cell.get("tags", [])
-        kind = "result" if parts[0].find_parent(class_="outcome") else ""
+        # A chapter's summary gives its answers away as well.
+        tells = parts[0].find_parent(class_="outcome") or heading == "What to take away"
+        kind = "result" if tells else ""
         slide = Slide(heading, "", cell.get("notes", ""), kind, "lecture" in tags)
         if "cell" in parts[0].get_attribute_list("class"):
             slides += of_code(parts[0], slide, slides[-1] if slides else None)

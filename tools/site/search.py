@@ -16,7 +16,7 @@ from sphinx.application import Sphinx
 from .execution import keep, kept
 
 UNREAD = (
-    "script, style, svg, summary, .headerlink, .cell_input, .text_html, "
+    "script, style, svg, .code > summary, .headerlink, .cell_input, .text_html, "
     ".r-note, .reply, .skip, .needs-code, .solution, .byline, button:not(.option), textarea"
 )
 QUOTE = re.compile(r'["“]([^"”]+)["”]')
@@ -58,8 +58,8 @@ def passages(name: str, body: str) -> Iterator[dict[str, Any]]:
             "explainedIn": links and (Path(name).parent / links[0]).as_posix(),
             "weight": weight / 2,
         }
-    for section in [each.extract() for each in page.select("section")]:
-        heading = section.find(re.compile("h[1-6]"))
+    for section in [each.extract() for each in page.select("section, .fold[id]")]:
+        heading = section.find(re.compile("^(h[1-6]|summary)$"))
         title = plain(heading.extract()) if heading else ""
         is_top = title == whole["chapter"]
         quoting = section.select("li") if Path(name).name == "warnings" else []

@@ -14,7 +14,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ["estimators", "commands", "saved_fits", "audit_page", "r_in_page"]
+PARTS = ["estimators", "commands", "saved_fits", "audit_page", "r_in_page", "in_r"]
 LIBRARIES = ["numpy", "scipy", "arviz", "emcee", "cmdstanpy"]
 
 

@@ -102,6 +102,70 @@ development <- list(
   unequal_spread = case("healthy", design(conds = 2), y <- rating(eta),
     bf(y ~ cond + freq) + lf(disc ~ 0 + cond, cmc = FALSE), cumulative("probit")))
 
+unseen <- list(
+  ceiling = case("separation", design(14, 6, 4), y <- ifelse(cond == "b", 5, rating(eta)),
+    y ~ cond + freq + (1 | speaker), cumulative(), iter = 1000),
+  no_silence = case("separation", design(), y <- ms(eta) * (cond == "c" | binary(eta + 0.3)),
+    bf(y ~ freq, hu ~ cond), hurdle_lognormal()),
+  never_counted = case("separation", design(), y <- counts(eta) * (cond != "c"),
+    y ~ cond + freq, poisson(), iter = 1000),
+  one_cell = case("separation", design(14, 8, 2), {
+    sex <- gl(2, 1, length(eta), c("f", "m")); y <- binary(eta) * !(cond == "b" & sex == "m") },
+    y ~ cond * sex + (1 | speaker), bernoulli()),
+  missing_cell = case("unidentified", design(12, 8), {
+    y <- binary(eta); place <- factor(ifelse(cond == "b" | binary(0 * eta), "coda", "onset")) },
+    y ~ cond * place + (1 | speaker), bernoulli(), iter = 1000),
+  same_factor = case("unidentified", design(10, 6, 2), {
+    y <- hz(eta); list <- factor(ifelse(cond == "a", "first", "second")) },
+    y ~ cond + list + freq + (1 | speaker), iter = 1000),
+  trial = case("unidentified", design(), y <- ms(eta),
+    y ~ cond + freq + (1 | speaker) + (1 | speaker:word), lognormal()),
+  free_scale = case("unidentified", design(12, 8, 3), y <- rating(eta),
+    bf(y ~ cond + freq, disc ~ 0 + cond), cumulative("probit"), iter = 1000),
+  corpus_count = case("unscaled", design(12, 7), { y <- binary(eta); tokens <- round(exp(13 + 1.3 * freq)) },
+    y ~ cond + tokens + (1 | speaker), bernoulli(), iter = 1000),
+  birth_year = case("ridge", design(10, 6), { y <- ms(eta); born <- round(1960 + 9 * freq) },
+    y ~ cond + born + I(born^2), lognormal(), iter = 1000, also = "unscaled"),
+  three_corpora = case("funnel", design(3, 30, sd = 0.4), { y <- ms(eta); corpus <- speaker },
+    y ~ cond + freq + (1 | corpus), lognormal()),
+  few_draws = case("too_short", design(18, 7, sd = 1.2), y <- rating(eta),
+    y ~ cond + freq + (1 | speaker), cumulative(), iter = 1150, warmup = 1000),
+  cold_start = case("short_warmup", design(12, 6), y <- ms(eta),
+    y ~ cond + freq + (1 | speaker), lognormal(), iter = 512, warmup = 12),
+  two_categories = case("modes", design(10, 7), y <- hz(6 * (freq > 0.2)),
+    y ~ 1, mixture(gaussian, gaussian, order = "none"), chains = 5, iter = 1200),
+
+  walled_sigma = case("no rule", design(), y <- hz(eta),
+    y ~ cond + freq, prior = prior(uniform(0, 50), class = sigma)),
+  no_plateau = case("no rule", design(8, 5), { x <- rank(freq) / 40; y <- noisy(3 * x, 0.2) },
+    bf(y ~ top * (1 - exp(-rate * x)), top + rate ~ 1, nl = TRUE), also = c("ridge", "unidentified"),
+    prior = prior(normal(0, 100), nlpar = top, lb = 0) + prior(normal(0, 5), nlpar = rate, lb = 0)),
+  even_counts = case("no rule", design(), y <- rbinom(length(eta), 8, plogis(eta / 3)),
+    y ~ cond + freq, negbinomial()),
+  fixed_and_varying = case("no rule", design(8, 7), y <- hz(eta),
+    y ~ speaker + freq + (1 | speaker), iter = 1000, also = c("unidentified", "funnel", "ridge")),
+  short_paths = case("no rule", design(16, 8, sd = 1.2), y <- hz(eta),
+    y ~ cond + freq + (1 | speaker), control = list(max_treedepth = 2)),
+  negative_rate = case("no rule", design(), { x <- rank(freq) / length(freq); y <- rpois(length(x), 6 * x^3) },
+    y ~ x, poisson("identity"), init = 0.5),
+  spike = case("no rule", design(10, 6), y <- ifelse(cond == "c", 0, noisy(eta)),
+    bf(y ~ cond, sigma ~ cond), iter = 600, also = "separation"),
+
+  crossed = case("healthy", design(14, 12, word_sd = 0.5), y <- ms(eta),
+    y ~ cond + freq + (1 | speaker) + (1 | word), lognormal(), control = careful),
+  token_counts = case("healthy", design(10, 8), { y <- counts(noisy(eta)); token <- factor(seq_along(y)) },
+    y ~ cond + freq + (1 | token), poisson(), control = careful),
+  studies = case("healthy", design(25, 1), { se <- runif(25, 0.2, 0.6); y <- noisy(eta, se); study <- speaker },
+    y | se(se) ~ freq + (1 | study), control = careful),
+  contour = case("healthy", design(), y <- hz(2 * sin(2 * freq)),
+    y ~ cond + s(freq, k = 6), control = list(adapt_delta = 0.99)),
+  proportions = case("healthy", design(), y <- rbeta(length(eta), 9 * plogis(eta), 9 * plogis(-eta)),
+    y ~ cond + freq, Beta()),
+  silences = case("healthy", design(), y <- ms(eta) * binary(eta + 0.5),
+    bf(y ~ freq, hu ~ cond), hurdle_lognormal()),
+  rare_errors = case("healthy", design(20, 12, sd = 0.9), y <- binary(eta + 2),
+    y ~ cond + freq + (1 | speaker), bernoulli(), control = careful))
+
 path <- function(...) file.path(given$folder, paste0(..., ".rds"))
 quietly <- function(code) capture.output(suppressWarnings(suppressMessages(code)))
 audited <- function(file) jsonlite::parse_json(suppressWarnings(
@@ -180,7 +244,7 @@ rows <- lapply(names(cases), function(name) {
     call <- as.call(c(quote(brm), case$arguments, data = quote(d), seed = seed))
     quietly(saveRDS(eval(call, workspace), path(name)))
   }
-  if (given$step == "keep" && name %in% c(names(cases)[1:13], "accuracy")) keep(name)
+  if (given$step == "keep" && name %in% c(names(cases)[1:14], "accuracy")) keep(name)
   if (given$step == "follow") follow(name, case, workspace)
 })
 if (given$step == "follow") print(do.call(rbind, rows), row.names = FALSE, width = 120)

@@ -1,0 +1,94 @@
+# Each kind of line that the audit prints is typed as it stands, and does what it claims.
+suppressMessages({ library(brms); library(mcmcaudit) })
+
+# brms runs as ever, up to where it would compile and sample. What it would hand Stan
+# is kept instead.
+assignInNamespace("parse_model", function(model, ...) model, "brms")
+assignInNamespace("compile_model", function(model, ...) model, "brms")
+assignInNamespace("needs_recompilation", function(...) TRUE, "brms")
+assignInNamespace("fit_model", ns = "brms", function(model, ...)
+  signalCondition(structure(list(code = model, ...), class = c("stan", "condition"))))
+
+stored <- function(name) {
+  fit <- readRDS(file.path(Sys.getenv("FITS"), paste0(name, ".rds")))
+  fit$backend <- "rstan"
+  fit
+}
+advice <- function(m1) {
+  report <- audit(m1)
+  line <- setdiff(c(report$causes$code, report$problems$code), "")
+  cat(line, sep = "\n")
+  stopifnot(length(line) == 1, startsWith(line, "m1 <- update(m1, "))
+  str2lang(line)
+}
+typed <- function(m1) suppressMessages(tryCatch(eval(advice(m1)), stan = identity))
+has <- function(refit, code) grepl(code, refit$code, fixed = TRUE)
+with_settings <- function(fit, ...) {
+  for (k in seq_along(fit$fit@stan_args)) {
+    fit$fit@stan_args[[k]]$control[...names()] <- list(...)
+    attr(fit$fit@sim$samples[[k]], "args")$control[...names()] <- list(...)
+  }
+  fit
+}
+
+# A prior reaches the coefficient that the data cannot bound.
+stopifnot(has(typed(stored("floor")), "normal_lpdf(b[2] | 0, 2.5)"),
+          has(typed(stored("always")), "normal_lpdf(b[1] | 0, 2.5)"),
+          has(typed(stored("no_zeros")), "normal_lpdf(b_zi[1] | 0, 2.5)"),
+          has(typed(stored("no_taps")), "normal_lpdf(b_mutap[1] | 0, 2.5)"))
+
+# Each component of a mixture gets a place of its own.
+code <- typed(stored("two_peaks"))$code
+places <- regmatches(code, gregexpr("(?<=normal_lpdf\\(Intercept_mu. \\| )[-0-9.]+", code, perl = TRUE))
+stopifnot(length(unique(places[[1]])) == 2)
+
+# What cannot be estimated goes, and nothing else does.
+estimated <- function(refit) {
+  X <- refit$sdata$X
+  fixed <- regmatches(refit$code, gregexpr("(?<=  b\\[)\\d+(?=\\] = 0;)", refit$code, perl = TRUE))
+  X[, setdiff(seq_len(ncol(X)), as.integer(fixed[[1]]) + 1)]
+}
+for (name in c("empty_cell", "same_pair")) {
+  before <- standata(stored(name))$X
+  after <- estimated(typed(stored(name)))
+  stopifnot(qr(before)$rank < ncol(before), qr(after)$rank == ncol(after),
+            c("condb", "condc") %in% colnames(after))
+}
+refit <- typed(stored("token"))
+stopifnot(refit$sdata$N_1 == 12, is.null(refit$sdata$N_2), ncol(refit$sdata$X) == 4)
+refit <- typed(stored("disc"))
+stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
+
+# A predictor is scaled or centred, and a missing value costs only its own row.
+stopifnot(all.equal(sd(typed(stored("raw_count"))$sdata$X[, "count"]), 1))
+m1 <- stored("year_squared")
+line <- advice(m1)
+m1$data$year[1] <- NA
+X <- suppressWarnings(suppressMessages(tryCatch(eval(line), stan = identity)))$sdata$X
+stopifnot(nrow(X) == 59, abs(mean(X[, 2])) < 1e-8, all.equal(X[, 3], X[, 2]^2))
+
+# The sampler's settings reach Stan, and the model stays.
+dialects <- stored("three_dialects")
+refit <- typed(dialects)
+stopifnot(refit$control$adapt_delta == 0.99, refit$sdata$N_1 == 3,
+          typed(with_settings(dialects, adapt_delta = 0.99))$control$adapt_delta == 0.999,
+          typed(with_settings(stored("accuracy"), max_treedepth = 3))$control$max_treedepth > 3)
+refit <- typed(stored("too_short"))
+stopifnot(refit$iter - refit$warmup >= 1000, refit$warmup == 1000)
+refit <- typed(stored("short_warmup"))
+stopifnot(refit$warmup >= 1000, refit$iter - refit$warmup >= 500)
+
+# rstanarm's models come compiled, so its lines are run in full.
+refitted <- function(m1) suppressWarnings(eval(advice(m1)))
+arm <- function(fitter, ...) suppressWarnings(do.call(fitter, list(..., seed = 1, refresh = 0)))
+suppressMessages(library(rstanarm))
+d <- stored("always")$data
+m1 <- refitted(arm("stan_glm", y ~ cond, "binomial", d, prior = NULL, iter = 1000))
+stopifnot(prior_summary(m1)$prior$scale == 2.5, max(abs(coef(m1))) < 10)
+m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, chains = 1))
+stopifnot(m1$stanfit@sim$chains == 4)
+m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, iter = 560, warmup = 500))
+stopifnot(nrow(as.matrix(m1)) > 400)
+m1 <- refitted(arm("stan_glmer", y ~ freq + (1 | dialect), dialects$data, adapt_delta = 0.6, iter = 1000))
+stopifnot(m1$stanfit@stan_args[[1]]$control$adapt_delta == 0.99)
+cat("All checked.\n")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from contents import NOTEBOOKS, tagged
+from contents import NOTEBOOKS, tagged, weekly_but
 from playwright.sync_api import expect
 
 WITH_CONTROLS = [name for name in NOTEBOOKS if tagged(name, "explore")]
@@ -60,7 +60,7 @@ def use_each_button(control, screen):
 @pytest.mark.parametrize(
     ("screen", "move"), [("desktop", by_keyboard), ("phone", by_touch)]
 )
-@pytest.mark.parametrize("name", WITH_CONTROLS)
+@pytest.mark.parametrize("name", weekly_but(WITH_CONTROLS, 0, len(WITH_CONTROLS) - 1))
 def test_controls_change_their_figures(visit, name, screen, move):
     seen = visit(name, screen)
     seen.skip_predictions()
@@ -96,3 +96,18 @@ def test_on_a_slide_the_arrow_keys_move_the_slider_and_not_the_slides(visit, nam
     }""")
     move_each_slider(page.locator(".present .explore"), by_keyboard)
     expect(page.locator(".present .explore")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", weekly_but(WITH_CONTROLS, 0))
+def test_on_a_phone_each_panel_can_be_seen_with_the_sliders(visit, name):
+    seen = visit(name, "phone")
+    seen.skip_predictions()
+    for control in seen.page.locator(".explore").all():
+        expect(control).to_have_attribute("data-frame", re.compile("."))
+        control.evaluate("control => control.scrollIntoView({block: 'end'})")
+        seen.settle()
+        sliders = control.locator(".explore-sliders").bounding_box()
+        header = seen.page.locator(".bd-header-article").bounding_box()
+        assert sliders["y"] >= header["y"] + header["height"] - 1
+        # Below them is room for a panel with its title and its axis.
+        assert sliders["height"] < seen.page.viewport_size["height"] - 300

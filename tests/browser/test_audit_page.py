@@ -82,7 +82,7 @@ def made(tmp_path_factory):
         (FORMATS, "workspace.RData"),
         (FORMATS, "rstan_?.csv"),
         (None, "xz.rds"),
-        (None, "beast_?.log"),
+        (DATA, "beast_?.log"),
         (FORMATS, "beast1.log"),
         (FORMATS, "mrbayes.run?.p"),
         (None, "plain.nc"),
@@ -204,11 +204,11 @@ def test_on_a_phone_an_example_is_seen_to_be_loading(browser, address):
 def test_chains_dropped_one_by_one_add_up_to_a_run(audit):
     chains = sorted(DATA.glob("speakers-centred_?.csv"))
     audit.drop(chains[2], chains[3])
-    expect(audit.report).to_contain_text("Chains are missing")
+    expect(audit.report).to_contain_text("not here: 1 and 2")
     for chain in chains[:2]:
         audit.add(chain)
     (shown,) = audit.fits()
-    assert "4chains" in shown and "Chainsaremissing" not in shown
+    assert all(paragraph in shown for paragraph in command(*chains))
 
     audit.page.get_by_role("button", name=f"Remove {chains[0].name}").click()
     audit.finish()

@@ -11,6 +11,7 @@ const [input, report, overview, statusLine, progress, cancel, download, words, d
 const files = new Map();
 const sections = () => [...report.querySelectorAll("section.fit")];
 const isCurrent = (file) => files.get(file.name) === file;
+const byNumber = new Intl.Collator("en", { numeric: true }).compare; // chain 2 comes before chain 10
 const isShown = (file) => sections().some((section) => section.files.includes(file));
 
 // Python
@@ -194,7 +195,7 @@ async function auditFiles() {
 
   const groups = await ask("Reading…", { task: "group", files: [...readable.keys()] }, [...readable.values()]);
   const runs = groups
-    .map((names) => names.map((name) => readable.get(name)))
+    .map((names) => names.sort(byNumber).map((name) => readable.get(name)))
     .filter((run) => !sections().some(({ files }) => files.length === run.length && run.every((x) => files.includes(x))));
   for (const [done, run] of runs.entries()) {
     if (jobs.has("files")) return; // they have changed again

@@ -7,6 +7,7 @@
   const site = new URL("..", src);
   const webr = new URL(`${dataset.webr}/`, site).href;
   const LONGEST = 20000; // characters of output
+  const LETTER = 7.5; // pixels, in the output's type
 
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -57,6 +58,7 @@
   }
 
   async function evaluate({ r, runner }, values, width) {
+    const columns = Math.floor((width - 20) / LETTER);
     const shelter = await new r.Shelter();
     const capture = async (call) => {
       const { result, output, images } = await shelter.captureR(call, {
@@ -68,7 +70,7 @@
     };
     try {
       const before = await capture("runner$prepare(code, above)");
-      if (before.value) return await capture("runner$run(code, measure)");
+      if (before.value) return await capture(`options(width = ${columns}); runner$run(code, measure)`);
       const cause = { type: "stderr", data: "This needs a listing above, which failed:" };
       const output = [cause, ...before.output.filter(({ type }) => type === "stderr")];
       return { value: "error", output, images: [] };
@@ -156,7 +158,7 @@
       try {
         const result = await Promise.race([running.ended, work]);
         output.replaceChildren(...shown(result));
-        status.textContent = output.hasChildNodes() ? "" : "Done, with nothing to print.";
+        status.textContent = output.hasChildNodes() || form ? "" : "Done, with nothing to print.";
         form?.dispatchEvent(new CustomEvent("computed", { detail: result.value }));
       } catch (error) {
         running.end(error); // R may be in any state

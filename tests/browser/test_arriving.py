@@ -18,7 +18,7 @@ AMISS = """id => {
     const section = target.closest("section");
     for (const outcome of document.querySelectorAll(".outcome")) {
         if (Boolean(outcome.hidden) === (outcome.parentElement === section)) {
-            return `the result in #${outcome.parentElement.id} is ${outcome.hidden || "open"}`;
+            return `#${outcome.parentElement.id} hidden: ${outcome.hidden}`;
         }
     }
     const words = [...target.closest("p, li, section").querySelectorAll("p, li, tr"),

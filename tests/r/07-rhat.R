@@ -42,7 +42,7 @@ stopifnot(mild$rhat > 1.02, mild$rhat < 1.05, !mild$warned, gross$warned)
 # Exercise 7.5.
 source("../tests/r/shared/printouts.R")
 short <- readRDS("data/lexdec_short.rds")
-stopifnot(identical(printouts("07-rhat"), list(as_printed(short))))
+stopifnot(identical(printouts("07-rhat"), list(as_printed(short, width = 100))))
 
 # Separate jobs with one seed make copies, and R-hat passes them.
 weekly({

@@ -8,9 +8,9 @@ printouts <- function(chapter) {
   lapply(which(page == "```text"), \(at) page[at + seq_len(match("```", page[-(1:at)]) - 1)])
 }
 
-# The lines that summary(fit) puts on a screen 80 characters wide, with its warning.
-as_printed <- function(fit) {
-  old <- options(width = 80)
+# The lines that summary(fit) puts on a screen of this width, with its warning.
+as_printed <- function(fit, width = 80) {
+  old <- options(width = width)
   on.exit(options(old))
   warned <- NULL
   lines <- withCallingHandlers(capture.output(summary(fit)), warning = \(w) {

@@ -34,7 +34,7 @@ class Case:
         self.kinds = {each.kind for each in problems}
         self.slow = {x for p in problems if p.kind in MIXING for x in p.parameters}
         self.divergences = 0 if run.divergent is None else int(run.divergent.sum())
-        self.deep = "tree_depth" in self.kinds or (
+        self.deep = "tree_depth" in self.kinds or bool(
             run.depths is not None and np.nanmean(run.depths) >= limits.DEEP_TREES
         )
 
@@ -191,7 +191,7 @@ def _ridge(case: Case) -> Finding | None:
         return None
     x = np.array([run.quantity(row) for row in rows])
     x -= x.mean(axis=2, keepdims=True)  # chains in different modes are no ridge
-    r = np.nan_to_num(np.corrcoef(x.reshape(len(rows), -1)))
+    r: Array = np.atleast_2d(np.nan_to_num(np.corrcoef(x.reshape(len(rows), -1))))
     # A quantity that is computed from another moves with it, and is no ridge.
     strength = abs(r) if model.known else np.where(r < limits.ALIASED - 1, 0, -r)
     labels = [run.labels[row] for row in rows]

@@ -25,7 +25,7 @@ def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
         case "copies":
             return [*swap, Fact("copies")]
         case "rhat" | "ess_bulk" | "ess_tail":
-            return [Fact("mixing")]
+            return _worth_a_longer_run(run, problem)
         case "one_chain" if fit.program.one_chain_a_fit:
             return [Fact("second_log" if fit.program.trees else "second_fit")]
         case "one_chain":
@@ -44,6 +44,17 @@ def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
         case "heavy_tail" if unsteady := problem.fact("unsteady_end"):
             return [Fact("median_alone", names=unsteady["names"])]
     return [Fact(problem.kind)]
+
+
+def _worth_a_longer_run(run: Measurements, problem: Finding) -> list[Fact]:
+    """Try a longer run only if it is cheap, or its ESS can be believed."""
+    draws = run.fit.shape[1]
+    if run.far_apart or problem.fact("whole_run"):
+        return []
+    if run.lowest_ess >= limits.BELIEVABLE_ESS:
+        return [_length(run, "try_longer", limits.TRIAL_LENGTH * draws)]
+    usual = limits.DEFAULT_DRAWS
+    return [_length(run, "more_draws", usual)] if 2 * draws <= usual else []
 
 
 def _only_a_table(run: Measurements) -> bool:
@@ -146,7 +157,7 @@ def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
         x, y = model.data[column].values, model.data[expression].values
         parts = y.reshape(len(x), -1).T
         return all(
-            any(np.allclose(part, x**k, atol=0, equal_nan=True) for k in (1, 2, 3, 4))
+            any(np.allclose(part, x**k, atol=0, equal_nan=True) for k in range(1, 10))
             for part in parts
         )
 

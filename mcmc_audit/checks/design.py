@@ -130,8 +130,10 @@ class Predictor:
             numeric = not self.model.data[expression].levels
             if codes.ndim > 1 or (numeric and len(values) > limits.FEW_VALUES):
                 return None
-        values, codes = zip(*found, strict=True)
-        return np.ravel_multi_index(codes, [len(x) for x in values]), list(values)
+        cells = np.zeros(len(found[0][1]), dtype=int)
+        for values, codes in found:
+            cells = cells * len(values) + codes
+        return cells, [values for values, _ in found]
 
     def cell(self, term: Sequence[str], values: list[Array], number: int) -> Cell:
         place = np.unravel_index(number, [len(x) for x in values])
@@ -342,7 +344,7 @@ def _pure_cells(
             return
         for term, (cells, values) in tables.items():
             rows, exceptions = np.bincount(cells), np.bincount(cells, ~holds)
-            for number in np.flatnonzero((rows > 0) & (exceptions == 0)):
+            for number in np.flatnonzero((rows > 0) & (exceptions == 0)).tolist():
                 if effects := predictor.making(cells == number):
                     cell, count = (
                         predictor.cell(term, values, number),

@@ -65,7 +65,7 @@ class Finding:
     marginal
         Whether even the worst of them is borderline.
     view
-        For a cause, what to plot, if not the trace of its first parameter.
+        What to plot, if not the fit's trace of its first parameter.
     parts
         The imputations that show it, from 0. The evidence is from the first listed.
     """

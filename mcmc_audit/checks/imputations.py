@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,9 @@ def pooled(fit: Fit, parts: Sequence[Measurements]) -> Measurements:
         table[:, COLUMNS.index(name)] = worst.reduce(tables[..., COLUMNS.index(name)])
     for column in map(COLUMNS.index, ("mcse_mean", "mcse_sd")):
         table[:, column] = np.hypot.reduce(tables[..., column]) / len(parts)
+    worst_of: dict[str, Any] = {name: np.fmax.reduce(all_of(name)) for name in LARGEST}
+    worst_of |= {name: np.fmin.reduce(all_of(name)) for name in SMALLEST}
+    worst_of |= {name: np.hstack(list(all_of(name))) for name in BY_CHAIN}
     return replace(
         parts[0],
         fit=fit,
@@ -39,9 +43,7 @@ def pooled(fit: Fit, parts: Sequence[Measurements]) -> Measurements:
         table=table,
         lean=all_of("lean").mean(axis=0),
         parts=parts,
-        **{name: np.fmax.reduce(all_of(name)) for name in LARGEST},
-        **{name: np.fmin.reduce(all_of(name)) for name in SMALLEST},
-        **{name: np.hstack(list(all_of(name))) for name in BY_CHAIN},
+        **worst_of,
     )
 
 

@@ -82,15 +82,12 @@ def _alone(
     problems = [x for x in find_problems(run)[0] if x.kind not in INCOMPLETE]
     causes = [x for x in find_causes(run, problems, []) if x.kind == "short_warmup"]
     which = Fact("whole_run", number=number, draws=fit.shape[1])
-    return (
-        [replace(each, seen=[which, *each.seen]) for each in problems],
-        [
-            replace(
-                each, seen=[which, *each.seen], view=View(each.parameters[0], run=run)
-            )
-            for each in causes
-        ],
-    )
+
+    def of_this_run(finding: Finding) -> Finding:
+        view = View(finding.parameters[0], run=run) if finding.parameters else None
+        return replace(finding, seen=[which, *finding.seen], view=view)
+
+    return list(map(of_this_run, problems)), list(map(of_this_run, causes))
 
 
 def _with_cure(
@@ -99,7 +96,7 @@ def _with_cure(
     """Give a problem its own cure, unless a cause or a graver problem comes first."""
     others = {x.kind for x in problems if x is not problem and not x.mild}
     if problem.kind in MIXING:
-        waits = bool(causes or others - MIXING or run.far_apart)
+        waits = bool(causes or others - MIXING)
         waits |= problem is not next(x for x in problems if x.kind in MIXING)
     elif problem.kind == "divergences":
         waits = bool(causes or others & SPOILERS)
@@ -161,4 +158,7 @@ def _unclear(run: Measurements, problems: Sequence[Finding]) -> Iterator[Fact]:
     has_a_cure = any(
         x.fact("smaller_steps") or x.kind in MIXING and x.cure for x in problems
     )
-    yield Fact("then_simplify" if has_a_cure else "simplify")
+    if has_a_cure:
+        yield Fact("then_simplify")
+    else:
+        yield Fact("simplify" if run.fit.can_diverge else "look_at_the_traces")

@@ -171,6 +171,8 @@ OVERSTATED, OVERSTATED_ALONE = 1.3, 1.5
 LOPSIDED = 1.4
 # Aim this far above the least ESS, and accept this risk of being flagged again.
 ESS_MARGIN, RISK = 1.5, 0.02
+# So many times the draws tell an R-hat that is due to chance from one that is not.
+TRIAL_LENGTH = 3
 # Stan's defaults, which are a fair first try.
 DEFAULT_CHAINS, DEFAULT_DRAWS = 4, 1000
 

@@ -1,5 +1,7 @@
 """Did the chains move? Tell constants, stuck chains and rounded draws apart."""
 
+from typing import Any
+
 import numpy as np
 
 from mcmc_helpers._checks import Array
@@ -8,7 +10,7 @@ from mcmc_helpers.estimators._blocks import Block
 from . import limits
 
 
-def middle(x: Array, share: float = 0.5) -> Array:
+def middle(x: Array, share: float = 0.5) -> Any:
     """Return the value with this share below it, along the last axis.
 
     `np.median` would do, but its first call imports for as long as an audit takes.

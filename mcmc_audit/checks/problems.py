@@ -177,7 +177,7 @@ def _by_chance(run: Measurements, above: np.ndarray) -> np.ndarray:
     if diverged or not run.lowest_ess >= limits.ESS_BORDERLINE * run.least_ess:
         return by_chance
     allowance = limits.RHAT_FALSE_ALARMS / run.assessed.sum()
-    for row in np.flatnonzero(above & ~run.effects):
+    for row in np.flatnonzero(above & ~run.effects).tolist():
         ess = max(np.nansum(own_ess(run.quantity(row))), run.least_ess)
         by_chance[row] = chance_of(run.rhat[row], ess, *run.fit.shape) > allowance
     return by_chance
@@ -274,7 +274,7 @@ def notes_on_quantities(run: Measurements) -> Iterator[Fact]:
         yield Fact("constant", names=names)
     for column, judged in (("rhat", run.rhat), ("ess_tail", run.ess_tail)):
         filled_in = np.isnan(run.column(column)) & ~np.isnan(judged[: len(run.table)])
-        if names := run.named(filled_in):
+        if (names := run.named(filled_in)) and not run.far_apart:
             yield Fact(f"ties_in_{column}", names=names)
     undefined = run.assessed & np.isnan(run.ess_bulk)
     if run.fit.shape[1] >= MIN_DRAWS and (names := run.named(undefined)):

@@ -398,9 +398,14 @@ OUTLOOK = {
     ),
     "unclear": "The cause is unclear.",
     "worst": (
-        "The best clue is {name:name}, with an R-hat of {rhat:beside 2 1}. Its median "
-        "is {median:value}, and nine draws in ten lie between {low:value} and "
-        "{high:value}: is that a possible value?"
+        "Look first at {name:name}, with an R-hat of {rhat:beside 2 1}: its median is "
+        "{median:value}, and nine draws in ten lie between {low:value} and "
+        "{high:value}."
+    ),
+    "look_at_the_traces": (
+        "Next, look at the whole traces. If the chains overlap but wander slowly, they "
+        "need far longer than these draws can tell. If they jump or stay apart, "
+        "simplify the model, or fit it to simulated data."
     ),
     "gathered_high": "The divergences gathered at high values of {name:name}.",
     "gathered_low": "The divergences gathered at low values of {name:name}.",

@@ -158,8 +158,8 @@ class Writer(Formatter):
     def styles(self) -> dict[str, Callable[[Any], str]]:
         return {
             "name": self.voice.label,
-            "names": lambda labels: grouped(self.labels(labels)),
-            "coefs": lambda coefs: grouped(self.labels(x.label for x in coefs)),
+            "names": self.names,
+            "coefs": lambda coefs: self.names(x.label for x in coefs),
             "cell": self.cell,
             "never": lambda cell: self.cell(cell, "is never"),
             "where": lambda cell: f" where {self.cell(cell)}" if cell else "",
@@ -196,6 +196,10 @@ class Writer(Formatter):
 
     def labels(self, labels: Iterable[str]) -> list[str]:
         return list(map(self.voice.label, labels))
+
+    def names(self, labels: Iterable[str]) -> str:
+        shown = self.labels(labels)
+        return listed(shown) if len(shown) <= 3 else grouped(shown)
 
     def cell(self, cell: Cell, verb: str = "is") -> str:
         return listed(

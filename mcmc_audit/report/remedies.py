@@ -57,8 +57,8 @@ CURES = {
         "Give each chain its own seed or chain id, and a new one when it is resumed. "
         "Include each chain once."
     ),
-    "mixing": (
-        "Run a few times as long, without thinning. What is due to chance or to a "
+    "try_longer": (
+        "Run {times:times} as long, without thinning. What is due to chance or to a "
         "short run then goes away, and real disagreement does not."
     ),
     "heavy_tail": (
@@ -207,7 +207,7 @@ def _changes(
     match step.name:
         case "more_chains":
             yield "chains", str(step["chains"])
-        case "more_draws" | "longer_run" | "longer_too" | "longer_warmup":
+        case _ if "warmup" in step.values:
             total = step["draws"] * (fit.record.thin or 1) + step["warmup"]
             yield from [("iter", str(total)), ("warmup", str(step["warmup"]))]
         case "smaller_steps" if sets_priors:

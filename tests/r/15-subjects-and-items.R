@@ -9,7 +9,7 @@ stopifnot(
     sort(sub("lkj", "lkj_corr_cholesky", priors$prior)),
     sort(Filter(nzchar, prior_summary(fit)$prior))
   ),
-  ndraws(fit) == 2000, ndraws(final) == 4000
+  ndraws(fit) == 2000, ndraws(final) == 10000
 )
 
 effect <- listing("summarise_draws")
@@ -33,5 +33,5 @@ weekly({
   listing("fit <- brm(")
   listing("final <- update(")
   slow <- \(x) posterior::ess_bulk(posterior::extract_variable_matrix(x, "b_Intercept"))
-  stopifnot(slow(fit) < 400, slow(final) > 200, round(fixef(final)["freq", 1], 2) == -0.07)
+  stopifnot(slow(fit) < 400, slow(final) > 400, round(fixef(final)["freq", 1], 2) == -0.07)
 })

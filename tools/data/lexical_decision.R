@@ -1,9 +1,10 @@
-# Fit chapter 15's model to a real lexical-decision experiment, three times.
-# From the repository's root (about ten minutes on one core):
+# Fit chapter 15's model to a real lexical-decision experiment, four times.
+# From the repository's root (about a quarter of an hour on one core):
 #
 #   Rscript tools/data/lexical_decision.R [SEED [FOLDER [RUN ...]]]
 #
-# The runs are short, raw and final. Without any named, it makes them all.
+# The runs are short, raw, slopes and final. Without any named, it makes them all.
+# The first two use rstan, for its warnings, and the others cmdstanr, which is quicker.
 library(brms)
 source("tools/data/strip_fit.R")
 
@@ -11,7 +12,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 seed <- if (length(arguments) > 0) as.integer(arguments[1]) else 15
 folder <- if (length(arguments) > 1) arguments[2] else "book/data"
 wanted <- arguments[-(1:2)]
-if (length(wanted) == 0) wanted <- c("short", "raw", "final")
+if (length(wanted) == 0) wanted <- c("short", "raw", "slopes", "final")
 path <- function(...) file.path(folder, paste0("lexdec", ...))
 
 # To keep the runs short: correct responses to words, by the twelve subjects with
@@ -39,66 +40,55 @@ priors <- c(
   prior(normal(0, 0.5), class = sigma),
   prior(lkj(2), class = cor)
 )
-compiled <- brm(
-  rt ~ freq * len + (freq * len | subject) + (1 | item),
-  centred, lognormal(), prior = priors, chains = 0
-)
 
+# The real times, with a simulated frequency effect added for each subject. The added
+# effects have a mean of 0 and an SD of 0.3.
+set.seed(seed)
+added <- 0.3 * scale(rnorm(12))[as.integer(factor(centred$subject))]
+varied <- transform(centred, rt = rt * exp(added * freq))
+
+short <- list(data = centred, chains = 4, iter = 1000, warmup = 500, seed = seed + 1)
+changed <- function(...) replace(short, ...names(), list(...))
 settings <- list(
-  final = list(data = centred, chains = 4, iter = 2000, warmup = 1000, seed = seed),
-  short = list(data = centred, chains = 4, iter = 1000, warmup = 500, seed = seed + 1),
-  raw = list(data = raw, chains = 1, iter = 1000, warmup = 500, seed = seed + 1)
+  short = changed(backend = "rstan", save_warmup = FALSE),
+  raw = changed(backend = "rstan", save_warmup = FALSE, data = raw, chains = 1),
+  slopes = changed(backend = "cmdstanr", data = varied),
+  final = changed(backend = "cmdstanr", iter = 3500, warmup = 1000, seed = seed)
 )
 
-# What the run cost, and its worst diagnostics over every parameter.
-describe <- function(fit, seconds) {
+# The worst diagnostics over every parameter.
+describe <- function(fit) {
   checks <- posterior::summarise_draws(as_draws(fit), "rhat", "ess_bulk", "ess_tail")
   data.frame(
-    cpu_seconds = round(seconds), rhat = max(checks$rhat),
-    ess_bulk = min(checks$ess_bulk), ess_tail = min(checks$ess_tail)
+    rhat = max(checks$rhat), ess_bulk = min(checks$ess_bulk), ess_tail = min(checks$ess_tail)
   )
 }
 
-# Most of a fit's size is its 348 random effects. This drops the groups named, and
-# rounds the other draws to six figures.
-shrink <- function(fit, groups) {
-  sim <- fit$fit@sim
-  kept <- !grepl(sprintf("^r_(%s)\\[", paste(groups, collapse = "|")), sim$fnames_oi)
-  sim$samples <- lapply(sim$samples, function(chain) {
-    small <- lapply(chain[kept], signif, 6)
-    about <- attributes(chain)
-    about$names <- about$names[kept]
-    about$sampler_params[] <- lapply(about$sampler_params, signif, 6)
-    `attributes<-`(small, about)
-  })
-  ids <- unique(fit$ranef$id[fit$ranef$group %in% groups])
-  blocks <- !grepl(sprintf("^r_(%s)_", paste(ids, collapse = "|")), sim$pars_oi)
-  sim$pars_oi <- sim$pars_oi[blocks]
-  sim$dims_oi <- sim$dims_oi[blocks]
-  sim$fnames_oi <- sim$fnames_oi[kept]
-  sim$n_flatnames <- sum(kept)
-  fit$fit@sim <- sim
-  fit
+# Only the two sides of the frequency effect's ridge, and the SD that sets its length.
+slope_ridge <- function(fit) {
+  x <- as_draws_array(fit, variable = c("b_freq", "sd_subject__freq"))
+  slopes <- as_draws_matrix(fit, variable = "^r_subject.*,freq]", regex = TRUE)
+  signif(posterior::mutate_variables(x, mean_slope = rowMeans(slopes)), 6)
 }
 
-store <- function(fit, run, seconds, warnings) {
-  row <- cbind(signif(describe(fit, seconds), 5), warnings = paste(warnings, collapse = "\n\n"))
+store <- function(fit, run, warnings) {
+  if (run == "slopes") return(saveRDS(slope_ridge(fit), path("_slopes.rds")))
+  row <- cbind(signif(describe(fit), 5), warnings = paste(warnings, collapse = "\n\n"))
   write.csv(row, path("_", run, ".csv"), row.names = FALSE)
   groups <- c("item", if (run != "short") "subject")
   save_fit(shrink(fit, groups), path("_", run, ".rds"), compress = "xz")
 }
 
+model <- list(
+  rt ~ freq * len + (freq * len | subject) + (1 | item),
+  family = lognormal(), prior = priors, cores = 1, refresh = 0
+)
 for (run in wanted) {
   warnings <- character()
-  seconds <- system.time(withCallingHandlers(
-    fit <- with(settings[[run]], update(
-      compiled, newdata = data, iter = iter, warmup = warmup, recompile = FALSE,
-      chains = chains, cores = 1, seed = seed, refresh = 0, save_warmup = FALSE
-    )),
-    warning = function(w) {
-      warnings <<- c(warnings, conditionMessage(w))
-      invokeRestart("muffleWarning")
-    }
-  ))[["user.self"]]
-  store(fit, run, seconds, warnings)
+  fit <- withCallingHandlers(do_call(brm, c(model, settings[[run]])), warning = function(w) {
+    warnings <<- c(warnings, conditionMessage(w))
+    invokeRestart("muffleWarning")
+  })
+  attr(fit$data, "data_name") <- "data"
+  store(fit, run, warnings)
 }

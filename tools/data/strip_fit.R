@@ -9,10 +9,38 @@ strip_fit <- function(fit) {
     fit@stanmodel@dso <- new("cxxdso")
     fit@stanmodel@dso@.CXXDSOMISC <- new.env(parent = emptyenv())
     fit@.MISC <- new.env(parent = emptyenv())
+    attributes(fit)[c("CmdStanModel", "metadata")] <- NULL
   }
   fit
 }
 
 save_fit <- function(fit, path, compress = "gzip") {
   saveRDS(strip_fit(fit), path, compress = compress)
+}
+
+# cmdstanr lists its temporary files among a chain's settings.
+without_paths <- function(settings) Filter(\(x) !any(grepl("/", x, fixed = TRUE)), settings)
+
+# Most of the rest is its random effects. This drops the groups named, and
+# rounds the other draws to six figures.
+shrink <- function(fit, groups) {
+  sim <- fit$fit@sim
+  kept <- !grepl(sprintf("^r_(%s)\\[", paste(groups, collapse = "|")), sim$fnames_oi)
+  sim$samples <- lapply(sim$samples, function(chain) {
+    small <- lapply(chain[kept], signif, 6)
+    about <- attributes(chain)
+    about$args <- without_paths(about$args)
+    about$names <- about$names[kept]
+    about$sampler_params[] <- lapply(about$sampler_params, signif, 6)
+    `attributes<-`(small, about)
+  })
+  ids <- unique(fit$ranef$id[fit$ranef$group %in% groups])
+  blocks <- !grepl(sprintf("^r_(%s)_", paste(ids, collapse = "|")), sim$pars_oi)
+  sim$pars_oi <- sim$pars_oi[blocks]
+  sim$dims_oi <- sim$dims_oi[blocks]
+  sim$fnames_oi <- sim$fnames_oi[kept]
+  sim$n_flatnames <- sum(kept)
+  fit$fit@sim <- sim
+  fit$fit@stan_args <- lapply(fit$fit@stan_args, without_paths)
+  fit
 }

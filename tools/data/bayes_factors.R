@@ -1,5 +1,5 @@
 # Estimate the same Bayes factors again and again, for chapter 16.
-# From the repository's root (about seven minutes):
+# From the repository's root (about twelve minutes):
 #
 #   Rscript tools/data/bayes_factors.R [SEED [FOLDER]]
 library(rstan)
@@ -27,7 +27,7 @@ write.csv(words, file.path(folder, "lexdec_words.csv"), row.names = FALSE, quote
 
 program <- stan_model("tools/data/stan/word_means.stan")
 
-# Each sampler returns the draws of b and the bridge sampler's result.
+# Returns the draws of b, their diagnostics and the bridge sampler's result.
 by_stan <- function(X, draws) {
   data <- list(N = nrow(X), K = ncol(X), X = X, y = words$y, se = words$se)
   fit <- sampling(
@@ -43,58 +43,26 @@ by_stan <- function(X, draws) {
   )
 }
 
-# Independent draws of the same parameters. Given tau, the posterior is normal.
-exactly <- function(X, draws) {
-  K <- ncol(X)
-  given_tau <- function(tau) {
-    w <- 1 / (words$se^2 + tau^2)
-    root <- chol(crossprod(X * w, X) + diag(K) / 0.05^2)
-    pull <- backsolve(root, crossprod(X, w * words$y), transpose = TRUE)
-    log_p <- sum(log(w) - w * words$y^2) / 2 + sum(pull^2) / 2 - sum(log(diag(root)))
-    list(w = w, root = root, pull = pull, log_p = log_p + dnorm(tau, 0, 0.1, log = TRUE))
-  }
-  grid <- seq(0.00001, 0.1, 0.00002)
-  parts <- lapply(grid, given_tau)
-  log_p <- sapply(parts, `[[`, "log_p")
-  chosen <- sample(length(grid), draws, replace = TRUE, prob = exp(log_p - max(log_p)))
-  x <- t(sapply(chosen, function(i) with(parts[[i]], {
-    b <- backsolve(root, pull + rnorm(K))
-    z <- rnorm(nrow(X), grid[i] * w * (words$y - X %*% b), words$se * sqrt(w))
-    c(b, log(grid[i]), z)
-  })))
-  colnames(x) <- seq_len(ncol(x))
-  log_density <- function(x, data) {
-    b <- x[1:K]
-    tau <- exp(x[K + 1])
-    z <- x[-(1:(K + 1))]
-    sum(dnorm(b, 0, 0.05, log = TRUE), dnorm(z, log = TRUE)) +
-      dnorm(tau, 0, 0.1, log = TRUE) + log(2 * tau) + # with the Jacobian of log(tau)
-      sum(dnorm(words$y, X %*% b + tau * z, words$se, log = TRUE))
-  }
-  free <- setNames(rep(Inf, ncol(x)), colnames(x))
-  bridge <- bridge_sampler(
-    x, log_posterior = log_density, data = NULL, lb = -free, ub = free, silent = TRUE
-  )
-  list(b = x[, 1:K], bridge = bridge, rhat = NA, ess = NA, divergences = NA)
-}
-
 # The estimate of the posterior density is the one that brms::hypothesis() uses.
 savage_dickey <- function(x) dnorm(0, 0, 0.05) / brms::density_ratio(x)
 
-plan <- data.frame(sampler = c("stan", "exact", "exact"), draws = c(4000, 4000, 40000))
-plan <- plan[rep(1:3, c(4, 12, 4)), ]
+# The larger of the two marginal likelihoods' errors, as the bridge sampler judges them.
+reported_error <- function(...) max(sapply(list(...), \(x) error_measures(x$bridge)$cv))
+
+plan <- rep(c(4000, 40000), c(4, 3))
 rows <- NULL
-for (i in seq_len(nrow(plan))) {
-  sampler <- if (plan$sampler[i] == "stan") by_stan else exactly
-  larger <- sampler(model.matrix(~ freq + len, words), plan$draws[i])
-  smaller <- sampler(model.matrix(~freq, words), plan$draws[i])
+for (i in seq_along(plan)) {
+  larger <- by_stan(model.matrix(~ freq + len, words), plan[i])
+  smaller <- by_stan(model.matrix(~freq, words), plan[i])
   if (i == 1) {
     posterior::variables(larger$x) <- c("b_Intercept", "b_freq", "b_len", "sd_item__Intercept")
     saveRDS(larger$x, file.path(folder, "lexdec_words_draws.rds"))
   }
-  rows <- rbind(rows, cbind(plan[i, ], signif(data.frame(
+  rows <- rbind(rows, cbind(draws = plan[i], signif(data.frame(
     mean_len = mean(larger$b[, 3]),
     bridge_len = bf(larger$bridge, smaller$bridge)$bf,
+    reported_error = reported_error(larger, smaller),
+    bridge_warned = as.numeric(max(larger$bridge$niter, smaller$bridge$niter) > 1000),
     savage_dickey_len = savage_dickey(larger$b[, 3]),
     savage_dickey_freq = savage_dickey(larger$b[, 2]),
     log_ml = larger$bridge$logml,

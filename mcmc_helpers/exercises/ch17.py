@@ -23,12 +23,12 @@ KEYS = {
     ),
     "17.3": Number(
         30,
+        unit=1e6,
         within=0.5,
         mistakes={
             3.33: "That is the factor. Apply it to the 9 million steps.",
             21: "That is how many more. Give the total after burn-in.",
             100: "The ESS grows in proportion to the steps, so nothing is squared.",
-            30_000_000: "The right length. Give it in millions.",
         },
         hint="By what factor must the ESS grow? The steps grow by the same.",
     ),

@@ -1,3 +1,6 @@
+found <- listing("burn_in <- 0.1")
+stopifnot(nrow(kept) == 901, sd(run$tree.height) > 3 * found[["sd"]])
+
 support <- listing("is.monophyletic")
 stopifnot(
   length(g) == 901, length(others) == 24,

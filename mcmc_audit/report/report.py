@@ -114,7 +114,7 @@ class Report:
             if each.divergent is not None and each.divergent.any():
                 steps, values = each.divergent.nonzero()[1], each.draws[each.divergent]
                 first.plot(steps + 1, values, "v", color=TARGET, mec="white")
-                first.set_title("▼ divergent", loc="right")
+                first.set_xlabel("draw (triangles mark divergences)")
         return figure
 
     def to_html(self, path: str | os.PathLike[str], book: str | None = None) -> str:

@@ -49,7 +49,7 @@ class Case:
             rows = [self.model.rows[label] for label in fault.parameters]
             far = max(abs(self.run.column(q)[rows]).max() for q in ("q5", "q95"))
             return far > limits.RUNS_OFF and (slow or self.divergences > 0)
-        if fault.fact("free_scale") or fault.fact("one_row_a_level"):
+        if fault.seen[0].name in ("free_scale", "one_row_a_level", "fixed_and_varying"):
             return slow or bool(self.kinds & {"divergences", "ebfmi"})
         return len(fault.parameters) > 1 and self.deep
 
@@ -155,6 +155,9 @@ def _unscaled(case: Case) -> Finding | None:
 def _modes(case: Case) -> Finding | None:
     """Find chains that each mix well alone, but in different places."""
     run, apart = case.run, {}
+    # Chains that keep diverging are held by a wall, and only seem to mix.
+    if case.divergences > limits.MANY_DIVERGENCES * np.prod(run.fit.shape):
+        return None
     for row in run.worst(run.rhat, run.rhat > limits.FAR_APART)[: limits.SUSPECTS]:
         x = run.quantity(row)
         mixing = np.flatnonzero(

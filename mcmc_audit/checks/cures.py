@@ -40,7 +40,10 @@ def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
         case "divergences":
             return smaller_steps(run)
         case "tree_depth":
-            return [Fact("deeper_trees", depth=_depth_limit(run) + limits.DEEPER)]
+            limit, usual = _depth_limit(run), fit.program.default_depth
+            if limit < usual:
+                return [Fact("usual_depth", depth=usual, limit=limit)]
+            return [Fact("deeper_trees", depth=limit + limits.DEEPER)]
         case "heavy_tail" if unsteady := problem.fact("unsteady_end"):
             return [Fact("median_alone", names=unsteady["names"])]
     return [Fact(problem.kind)]
@@ -132,7 +135,9 @@ def smaller_steps(run: Measurements) -> list[Fact]:
         and run.fit.shape[0] > 1
         and limits.BELIEVABLE_ESS <= np.fmin.reduce(run.ess_bulk) < run.least_ess
     ):
-        draws = draws_needed(run, run.fit.shape[0])
+        # Smaller steps may raise the ESS too, so no great length is asked for yet.
+        chains, draws = run.fit.shape
+        draws = min(draws_needed(run, chains), limits.TRIAL_LENGTH * draws)
         cure.append(_length(run, "longer_too", draws))
     return cure
 

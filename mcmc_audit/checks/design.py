@@ -176,7 +176,7 @@ def design_faults(run: Measurements) -> list[Fault]:
             for fault in rule(predictor)
         ]
         if not faults or rows >= _size(run.fit.model):
-            return _joined(faults) + list(_repeats_the_residual(run.fit.model))
+            return _joined(faults) + list(_repeated_intercepts(run.fit.model))
         rows *= limits.MORE_ROWS
 
 
@@ -279,32 +279,54 @@ def _free_scale(predictor: Predictor) -> Iterator[Fault]:
         yield Fault(Finding("unidentified", [seen], names, cure=[cure]), _flat(free))
 
 
-def _repeats_the_residual(model: Model) -> Iterator[Fault]:
-    """Find a varying intercept with one row a level, beside a free normal residual."""
-    for row in np.flatnonzero(model.has_role(Role.GROUP_SD)):
-        sd = model[int(row)]
-        group, response = model.groups.get(sd.group), model.responses.get(sd.resp)
-        if not (group and group.plain and group.levels == _size(model) and response):
+def _repeated_intercepts(model: Model) -> Iterator[Fault]:
+    """Find varying intercepts that repeat the residual, or a fixed factor."""
+    for sd in (each for each in model.quantities if each.role == Role.GROUP_SD):
+        group = model.groups.get(sd.group)
+        if not (group and group.plain and sd.coef.strip("()") == "Intercept"):
             continue
-        sigma = [
-            each
-            for each in model.quantities
-            if "sigma" in (each.kind, each.dpar, each.label) and each.resp == sd.resp
-        ]
-        free = (
-            "se" not in response.additions
-            and "sigma" not in response.family.fixed
-            and not any((x.prior or "").startswith("constant") for x in sigma)
-        )
-        on_the_mean = not (sd.dpar or sd.nlpar) and sd.coef.strip("()") == "Intercept"
-        if free and on_the_mean and response.family.name in NORMAL:
-            term = model.group_term(sd) if _in_main_formula(model, sd) else None
+        terms = (model.factors(each, slice(1)) or [] for each in model.siblings(sd))
+        fixed = sum([x.expression for x in term] == [sd.group] for term in terms)
+        if (
+            group.levels == _size(model)
+            and (sigma := _normal_residual(model, sd)) is not None
+        ):
             seen = Fact(
                 "one_row_a_level", group=sd.group, rows=group.levels, sd=sd.label
             )
-            cure = Fact("drop_terms", terms=[term]) if term else Fact("drop_group")
             names = _labels([sd, *sigma[:1]])
-            yield Fault(Finding("unidentified", [seen], names, cure=[cure]))
+        elif fixed and fixed >= group.levels - 1:
+            seen, names = (
+                Fact("fixed_and_varying", group=sd.group, sd=sd.label),
+                [sd.label],
+            )
+        else:
+            continue
+        term = model.group_term(sd) if _in_main_formula(model, sd) else None
+        # A term that also has varying slopes cannot go as a whole.
+        alone = (
+            sum(x.group == sd.group and x.role == sd.role for x in model.quantities)
+            == 1
+        )
+        cure = (
+            Fact("drop_terms", terms=[term]) if term and alone else Fact("drop_group")
+        )
+        yield Fault(Finding("unidentified", [seen], names, cure=[cure]))
+
+
+def _normal_residual(model: Model, sd: Quantity) -> list[Quantity] | None:
+    """List sigma's parameters, if a free normal residual is added to this SD's term."""
+    response = model.responses.get(sd.resp)
+    if not response or response.family.name not in NORMAL or sd.dpar or sd.nlpar:
+        return None
+    sigma = [
+        each
+        for each in model.quantities
+        if "sigma" in (each.kind, each.dpar, each.label) and each.resp == sd.resp
+    ]
+    fixed = "sigma" in response.family.fixed or "se" in response.additions
+    fixed |= any((each.prior or "").startswith("constant") for each in sigma)
+    return None if fixed else sigma
 
 
 def _separation(predictor: Predictor) -> Iterator[Fault]:

@@ -95,8 +95,13 @@ def _with_cure(
 ) -> Finding:
     """Give a problem its own cure, unless a cause or a graver problem comes first."""
     others = {x.kind for x in problems if x is not problem and not x.mild}
-    if problem.kind in MIXING:
-        waits = bool(causes or others - MIXING)
+    # A limit on depth that was set below the default is reason enough for slow chains.
+    hampered = (run.fit.record.max_depth or np.inf) < run.fit.program.default_depth
+    hampered &= any(x.kind == "tree_depth" for x in problems)
+    if problem.kind == "tree_depth" and hampered:
+        waits = False
+    elif problem.kind in MIXING:
+        waits = bool(causes or others - MIXING or hampered)
         waits |= problem is not next(x for x in problems if x.kind in MIXING)
     elif problem.kind == "divergences":
         waits = bool(causes or others & SPOILERS)
@@ -155,10 +160,10 @@ def _unclear(run: Measurements, problems: Sequence[Finding]) -> Iterator[Fact]:
     if gathered:
         side = "high" if run.lean[run.labels.index(gathered[0])] > 0 else "low"
         yield Fact(f"gathered_{side}", name=gathered[0])
-    has_a_cure = any(
-        x.fact("smaller_steps") or x.kind in MIXING and x.cure for x in problems
+    hopeless = any(
+        x.fact("too_many_divergences") or x.fact("steps_are_small") for x in problems
     )
-    if has_a_cure:
+    if any(each.cure for each in problems) and not hopeless:
         yield Fact("then_simplify")
     else:
         yield Fact("simplify" if run.fit.can_diverge else "look_at_the_traces")

@@ -192,6 +192,7 @@ TITLES = {
     "chance": "Chance, in a run that is a little too short",
     "more_burn_in": "The burn-in was too short",
     "free_scale": "The latent scale is not identified",
+    "fixed_and_varying": "A group-level term repeats a fixed effect",
     "one_row_a_level": "A group-level term repeats the residual",
 }
 LINKS = {
@@ -336,6 +337,10 @@ SEEN = {
         "Each of the {rows:,} levels of {group} has one row, so its term repeats the "
         "residual: the data cannot tell {sd:name} from sigma."
     ),
+    "fixed_and_varying": (
+        "Each level of {group} has a coefficient of its own already, so the data "
+        "cannot estimate {sd:name}."
+    ),
     "range": "The predictor {column} runs from {low:value} to {high:value}.",
     "out_of_scale": (
         "Its coefficient is therefore on quite another scale than the other "
@@ -398,7 +403,7 @@ OUTLOOK = {
     ),
     "unclear": "The cause is unclear.",
     "worst": (
-        "Look first at {name:name}, with an R-hat of {rhat:beside 2 1}: its median is "
+        "Look first at {name:name}, whose R-hat is {rhat:beside 2 1}. Its median is "
         "{median:value}, and nine draws in ten lie between {low:value} and "
         "{high:value}."
     ),

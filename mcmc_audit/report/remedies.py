@@ -76,6 +76,7 @@ CURES = {
         "To speed the sampler up, scale the predictors, and centre those in "
         "interactions. If that is done, raise the limit to {depth}."
     ),
+    "usual_depth": "The limit was set to {limit}. Put it back to {depth}.",
     # Divergences
     "smaller_steps": "Raise {setting} to {target}, for smaller steps.",
     "room_for_steps": "Raise the maximum tree depth to {depth}, to make room for them.",
@@ -214,7 +215,7 @@ def _changes(
             yield "control", f"adapt_delta = {step['target']}"
         case "smaller_steps":
             yield "adapt_delta", str(step["target"])
-        case "deeper_trees" | "room_for_steps":
+        case "deeper_trees" | "usual_depth" | "room_for_steps":
             yield "control", f"max_treedepth = {step['depth']}"
         case "drop_terms":
             yield from (("drop", term) for term in step["terms"])

@@ -84,6 +84,17 @@ def test_most_draws_divergent_is_no_matter_of_step_size(rng):
     assert found.problems[0].fact("too_many_divergences") and not code(found)
 
 
+def test_chains_that_always_diverge_are_in_no_modes(rng):
+    apart = chains(rng) + [[50], [20], [50], [20]]
+    assert named(brms(rng, b_x=apart, divergent__=rng.random(SHAPE) < 0.99)) == []
+
+
+def test_a_lowered_limit_on_depth_is_put_back(rng):
+    deep = {"treedepth__": np.full(SHAPE, 2), "max_treedepth__": np.full(SHAPE, 2)}
+    found = judged(brms(rng, b_x=chains(rng, 0.98), **deep))
+    assert code(found) == ["fit <- update(fit, control = list(max_treedepth = 10))"]
+
+
 def test_one_line_has_all_the_changes(rng):
     draws = brms(rng, (1, 1000), divergent__=np.arange(1000)[None] == 5)
     (line,) = code(judged(draws))

@@ -249,6 +249,17 @@ def test_one_row_a_level_repeats_only_a_free_normal_residual(
     assert kinds(found.causes) == ["unidentified" if repeats else "funnel"]
 
 
+def test_a_factor_cannot_be_both_fixed_and_varying(rng):
+    data = {"y": rng.normal(size=60), "site": factor(np.arange(60) % 3)}
+    z = chains(rng)
+    more = {"sd_site__Intercept": np.exp(z), "divergent__": z > 2.3}
+    found = audited(rng, "y ~ site + (1 | site)", ["siteb", "sitec"], data, more=more)
+    assert found.causes[0].fact("drop_terms")["terms"] == ["(1 | site)"]
+    assert kinds(audited(rng, "y ~ (1 | site)", [], data, more=more).causes) == [
+        "funnel"
+    ]
+
+
 def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
     model = "y ~ n", ["n"], data

@@ -148,7 +148,7 @@
       };
       busy(true);
       output.replaceChildren();
-      status.textContent = running.runner ? "Running…" : "Loading R: about 15 MB, the first time…";
+      status.textContent = running.runner ? "Running…" : "Loading R: about 14 MB, the first time…";
       const work = running.queue.then(() => {
         if (running !== current) return running.ended;
         status.textContent = "Running…";

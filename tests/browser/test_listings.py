@@ -4,9 +4,10 @@ The numbers are those that ``tests/r`` holds a desktop R to.
 """
 
 import json
+import re
 
 import pytest
-from contents import PAGES, ROOT
+from contents import NOTEBOOKS, PAGES, ROOT
 from playwright.sync_api import expect
 from visiting import SITE, run_r
 
@@ -45,9 +46,8 @@ def test_listings_run_solutions_are_right_and_the_numbers_hold(visit, name):
             expect(verdict).to_have_text("✓ Right.")
 
     checks = ROOT / "tests/r" / f"{name.rpartition('/')[2]}.R"
-    if checks.exists():
+    if name in NOTEBOOKS and checks.exists() and any(e.role == "run" for e in runnable):
         texts = in_r(each.code for each in runnable), in_r([checks.read_text("utf-8")])
         output = run_r(boxes[0], f"({CHECKER})({', '.join(texts)})")
-        print(output)
-        assert output.endswith("checks held"), output
+        assert re.search(r"[1-9]\d* checks held$", output), output
     assert not seen.errors and not seen.outside

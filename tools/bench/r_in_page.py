@@ -40,7 +40,8 @@ def _open(chapter: str) -> "Locator":
     page = _browser().new_page()
     page.goto(f"{_site()}book/{chapter}.html")
     page.evaluate("document.querySelectorAll('.r-listing').forEach(uncover)")
-    return page.locator(f".r-run:has([data-text*='{LISTINGS[chapter]}'])").last
+    box = page.locator(f"[data-text*='{LISTINGS[chapter]}'] textarea").first
+    return page.locator(f".r-run:has(#{box.get_attribute('id')})")
 
 
 def _run(listing: "Locator") -> None:

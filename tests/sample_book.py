@@ -56,7 +56,7 @@ CHAPTER = [
     text("Not on a slide. See [the next chapter](02-gone.ipynb).\n\n## Section"),
     text("On a slide, with $x < 1$.", "slide"),
     SAVED,
-    code("total = 1 + 1\nassert total == 2"),
+    code("total = 1 + 1\nassert total == 2", "stored-run"),
     text("The step is short."),
     code(
         "def step(theta):\n    return 0.9 * theta  # " + "a long comment " * 6, "lesson"

@@ -99,7 +99,7 @@ def test_without_javascript_all_the_text_is_there(visit, sample):
     for words in ("Down", "a zebra", "It takes many", "That."):
         expect(page.locator("article").get_by_text(words).first).to_be_visible()
     expect(page.locator("article :is(input, .skip):visible")).to_have_count(0)
-    page.locator("summary", has_text="checked").click()
+    page.locator("summary", has_text="checked on one stored run").click()
     expect(page.locator(".hll")).to_be_visible()
 
 

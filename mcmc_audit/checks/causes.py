@@ -68,7 +68,10 @@ def find_causes(
     if cause := _unadapted(case):
         return [*certain, cause]
     # So does a parameter that runs off, or one on the wrong scale.
-    found = certain or [x.finding for x in faults if case.points_to(x.finding)]
+    grave = not all(each.mild for each in problems) or case.deep
+    found = certain or [
+        x.finding for x in faults if grave and case.points_to(x.finding)
+    ]
     found += filter(None, [_unscaled(case)])
     # Chains that take no steps show nothing of the posterior's shape.
     if any(each.fact("step_collapsed") for each in problems):
@@ -105,10 +108,11 @@ def _drift(case: Case) -> Finding | None:
     if defeated and (run.fit.record.warmup or 0) >= limits.FULL_WARMUP:
         return None
     density = [] if run.density is None else [run.density]
-    strays = run.worst(run.inflation, run.far_start.any(axis=1))[:3]
+    strays = run.worst(run.inflation, run.far_start.any(axis=1))[: limits.DRIFTERS]
     # A frozen stretch would pass for a way in.
     moving = run.assessed & ~run.frozen.any(axis=1)
-    rows = [row for row in (*density, *strays, *run.worst(run.rhat)[:5]) if moving[row]]
+    worst = run.worst(run.rhat)[: limits.DRIFTERS]
+    rows = [row for row in (*density, *strays, *worst) if moving[row]]
     early = {row: unsettled_draws(run.quantity(row)) for row in rows}
     early = {row: draws for row, draws in early.items() if draws.any()}
     # A Hamiltonian chain that is on its way in is also climbing the log density.
@@ -271,7 +275,8 @@ def _funnel(case: Case) -> Finding | None:
     seen += (
         [Fact("few_levels", levels=levels[row], group=sd.group)] if row in few else []
     )
-    seen.append(Fact("wide_sd", low=low[row], high=high[row]))
+    ends = np.array([low[row], high[row]]) ** (1 / power[row])
+    seen.append(Fact("wide_sd", low=ends[0], high=ends[1]))
     cure = cures.through_the_funnel(run, sd, small, row in few)
     members, _ = _widening(run, row)
     view = View(run.labels[members[0]], sd.label) if members else None
@@ -319,7 +324,7 @@ def _widening(run: Measurements, row: int) -> tuple[list[int], Array]:
         # What merely rises with it spreads out on one side only.
         sides = (y > middle(y), y <= middle(y))
         each = [np.corrcoef(abs(y - middle(y))[x], size[x])[0, 1] for x in sides]
-        correlations.append(np.nan_to_num(np.min(each) + np.max(each) / 2))
+        correlations.append(np.nan_to_num(np.min(each)))
     order = np.argsort(correlations)[::-1]
     return [rows[k] for k in order], np.array(correlations)[order]
 

@@ -11,6 +11,7 @@ import numpy as np
 from mcmc_helpers._checks import Array
 from mcmc_helpers.estimators._blocks import Block
 
+from . import limits
 from .limits import FEW_CHAINS, MANY_REPEATS, MEMORY, MOST_CHAINS, MOST_DRAWS
 
 # A quantity's row, and the chains at the two ends of each of its matches.
@@ -89,9 +90,10 @@ def _alike(ups: np.ndarray, chance: float) -> Iterator[Echo]:
     limit = _beyond_chance(variance, chance / length)
     # A chain that swings to and fro has a longer memory, but one that fades.
     peak = far.max(axis=1)
-    peak[peak < 0.9 * near[:, MEMORY // 2 :].max(axis=1)] = 0
+    peak[peak < limits.FADING * near[:, MEMORY // 2 :].max(axis=1)] = 0
     # Among many chains a match between two is faint, so a lower peak is followed up.
-    for row in np.flatnonzero(peak > limit * min(0.7, 6 / chains)):
+    faint = min(limits.FAINT_PEAK, limits.FAINT_CHAINS / chains)
+    for row in np.flatnonzero(peak > faint * limit):
         lag = MEMORY + 1 + int(far[row].argmax())
         pairs, sums, squares = _by_pair(ups[row], lag, length)
         squares *= variance[row] * size / near[row, 0] ** 2
@@ -134,7 +136,8 @@ def _repeated(block: Block) -> Iterator[Echo]:
     arrives[-1] = False
     # Only a quantity of many values can be told from chance by its ties.
     distinct = np.count_nonzero(np.diff(block.ranking.values), axis=1)
-    places = places[5 * distinct >= arrives.reshape(-1, size).sum(axis=1)].ravel()
+    moves = arrives.reshape(-1, size).sum(axis=1)
+    places = places[limits.RETURNS * distinct >= moves].ravel()
     places = places[arrives[places]]
     values = x[places]
     tied = np.flatnonzero(values[1:] == values[:-1])

@@ -161,8 +161,9 @@ def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
     def is_a_power(expression: str, column: str) -> bool:
         x, y = model.data[column].values, model.data[expression].values
         parts = y.reshape(len(x), -1).T
+        powers = range(1, limits.HIGHEST_POWER + 1)
         return all(
-            any(np.allclose(part, x**k, atol=0, equal_nan=True) for k in range(1, 10))
+            any(np.allclose(part, x**k, atol=0, equal_nan=True) for k in powers)
             for part in parts
         )
 

@@ -123,7 +123,7 @@ def _outlook(findings: Findings) -> Iterator[Fact]:
     kinds = {problem.kind for problem in problems}
     if not causes and _may_be_different_analyses(run):
         yield Fact("different_analyses")
-    if "one_chain" in kinds:
+    if "one_chain" in kinds and not any(x.fact("chains_will_do") for x in causes):
         yield Fact("lacks_a_second_run" if len(kinds) == 1 else "lacks_more")
     explained = SPOILERS | INCOMPLETE
     symptoms = kinds & SYMPTOMS - {"warmup_left_in"}

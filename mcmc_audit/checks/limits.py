@@ -69,6 +69,13 @@ MANY_REPEATS = 20
 # Past a few chains a match between two is faint, and they are searched in pairs too.
 # That is slow, so it is done for so many chains at most, on so many last draws.
 FEW_CHAINS, MOST_CHAINS, MOST_DRAWS = 4, 64, 2000
+# A distant match under this share of the nearest ones is only a memory that fades.
+FADING = 0.9
+# A peak is followed up, pair by pair, from this share of its limit. With more chains
+# than the second figure, the share falls in proportion.
+FAINT_PEAK, FAINT_CHAINS = 0.7, 6
+# Ties prove nothing in a quantity that returns to each value this often.
+RETURNS = 5
 # Stan numbers a job's chains from 1. Ids past this are more likely a cluster's own.
 LAST_CHAIN_ID = 16
 # Fewer chains than this are never an array's draws with the axes swapped.
@@ -116,6 +123,8 @@ BURN_IN_MARGIN, MOST_BURN_IN = 1.25, 0.9
 LEAST_DRAWS_FOR_A_CAUSE = 40
 # Causes are sought in so many of the worst quantities, and ridges among so many.
 SUSPECTS, RIDGE_SUSPECTS = 20, 100
+# Drift is slow to measure, and shows in the worst few quantities if in any.
+DRIFTERS = 5
 # Chains plainly disagree above this R-hat, which was long the usual limit.
 FAR_APART = 1.1
 # Chains are in different modes if each has this ESS alone, and they lie so many of
@@ -188,6 +197,8 @@ ALIASED = 1e-9
 NEGLIGIBLE = 1e-6
 # Past a few cells or terms, more of them add nothing to the evidence.
 FACTS_SHOWN = 3
+# No regression has a higher power of a predictor than this.
+HIGHEST_POWER = 9
 # A numeric predictor with no more values than this is tabulated like a factor.
 FEW_VALUES = 3
 # Beyond 10 on a logit scale, an odds ratio of 22,000, no data tell values apart.

@@ -376,8 +376,8 @@ SEEN = {
     ),
     "few_levels": "It rests on only {levels:#level} of {group}.",
     "wide_sd": (
-        "The data leave it anywhere from {low:value} to {high:value}, and no one step "
-        "size suits both ends."
+        "The data leave the SD anywhere from {low:value} to {high:value}, and no one "
+        "step size suits both ends."
     ),
     "chains_agree": "The chains differed no more than chance would have them.",
     "halves_agree": "The chain's halves differed no more than chance would have them.",

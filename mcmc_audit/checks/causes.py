@@ -48,7 +48,7 @@ class Case:
         if fault.kind == "separation":  # a prior that is too wide to hold it
             rows = [self.model.rows[label] for label in fault.parameters]
             far = max(abs(self.run.column(q)[rows]).max() for q in ("q5", "q95"))
-            return far > limits.RUNS_OFF and (slow or self.divergences > 0)
+            return bool(far > limits.RUNS_OFF) and (slow or self.divergences > 0)
         if fault.seen[0].name in ("free_scale", "one_row_a_level", "fixed_and_varying"):
             return slow or bool(self.kinds & {"divergences", "ebfmi"})
         return len(fault.parameters) > 1 and self.deep

@@ -25,7 +25,8 @@ COUNTS |= {"zero_inflated_poisson", "zero_inflated_negbinomial"}
 # These add a normal residual to the linear predictor.
 NORMAL = {"gaussian", "lognormal", "shifted_lognormal", "exgaussian"}
 # Under these links a probability or a rate reaches 0 only at infinity.
-UNBOUNDED = {"logit", "probit", "probit_approx", "cloglog", "cauchit", "softit", "log"}
+UNBOUNDED = {"logit", "logistic", "probit", "probit_approx", "cauchit", "softit"}
+UNBOUNDED |= {"log", "loglog", "cloglog"}
 
 
 class Fault(NamedTuple):

@@ -22,6 +22,9 @@ FALSE_ALARMS = 0.001
 # The same for R-hat outside the effects. Any lower, and a chain that is off by half
 # an SD in one of 1,000 quantities would too often be taken for chance.
 RHAT_FALSE_ALARMS = 0.05
+# Two runs disagree if a mean differs by this many standard errors. MCSEs are estimates
+# too, and many means are compared, so the usual two would often be chance.
+APART = 5
 
 # Tree depth
 

@@ -171,11 +171,12 @@ class Measurements:
         return rows[np.argsort(-badness[rows], kind="stable")].tolist()
 
     def named(self, chosen: np.ndarray, badness: Array | None = None) -> list[str]:
-        """List the names of the chosen quantities, worst first."""
+        """List the names of the chosen quantities, worst first, but workings last."""
         rows = (
             np.flatnonzero(chosen) if badness is None else self.worst(badness, chosen)
         )
-        return [self.labels[row] for row in rows]
+        workings = self.has_role(Role.WORKINGS) if len(rows) else chosen
+        return [self.labels[row] for row in sorted(rows, key=workings.__getitem__)]
 
 
 @np.errstate(all="ignore")

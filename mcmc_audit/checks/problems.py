@@ -270,7 +270,9 @@ def unchecked(run: Measurements) -> list[str]:
 def notes_on_quantities(run: Measurements) -> Iterator[Fact]:
     """Say which quantities were not assessed, or not in the usual way."""
     record = run.fit.record
-    if names := run.named(run.constant):
+    # A family's parameter is constant only if the model fixes it, as brms does disc.
+    by_design = run.has_role(Role.FAMILY) & run.fit.program.writes_model
+    if names := run.named(run.constant & ~by_design):
         yield Fact("constant", names=names)
     for column, judged in (("rhat", run.rhat), ("ess_tail", run.ess_tail)):
         filled_in = np.isnan(run.column(column)) & ~np.isnan(judged[: len(run.table)])

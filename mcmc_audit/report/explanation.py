@@ -217,8 +217,12 @@ class Writer(Formatter):
         title, meaning, link, *_ = advice.PROBLEMS[problem.kind]
         if problem.marginal:
             title += " (borderline)"
-        if problem.kind == "divergences" and self.findings.causes:
-            link = advice.CAUSES[self.findings.causes[0].kind][1]
+        # These problems have no section but that of their cause.
+        causes = (
+            x for x in self.findings.causes if problem.kind in (x.kind, "divergences")
+        )
+        if cause := next(causes, None):
+            link = self.link(cause, advice.CAUSES[cause.kind][1])
         link = self.link(problem, link)
         told = Advice(title, meaning, link, self.remedy(problem), self.code(problem))
         names = self.labels(problem.parameters)

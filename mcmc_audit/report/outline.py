@@ -110,7 +110,10 @@ def outline(findings: Findings, voice: Voice, full: bool = False) -> Iterator[Bl
         rows = [[str(k), *worst_cells(part)] for k, part in enumerate(run.parts, 1)]
         yield Table(["data set", *DIAGNOSTICS], rows)
     suspects = most_suspect(findings, 2 if said.causes and not full else 3)
-    plots = [Traces([trace(run, row, voice.label) for row in suspects])]
+    # Trouble in one of several uneven runs may lie before the draws that were compared.
+    views = (each.view.run for each in findings.problems if each.view)
+    plotted = next(filter(None, views), run)
+    plots = [Traces([trace(plotted, row, voice.label) for row in suspects])]
     yield from plots if suspects and said.problems else []
     for note in said.notes:
         yield Paragraph(note, role="aside")
@@ -220,11 +223,10 @@ def _cause(cause: Cause) -> Iterator[Block]:
 def _problem(problem: Problem, number: int) -> Iterator[Block]:
     """Yield a problem; briefly, if a cause or an earlier problem has its cure."""
     advice, names, sentences = problem.advice, problem.parameters, [problem.seen]
-    if names and grouped(names) not in problem.seen:
-        if problem.remedy:
-            sentences.append(f"Where: {grouped(names, most=4)}.")
-        elif problem.kind != "divergences":
-            sentences.append(f"Worst: {listed(names[:3])}.")
+    if names and problem.remedy:
+        sentences.append(f"Where: {grouped(names, most=4)}.")
+    elif names and problem.kind not in ("divergences", "separation", "unidentified"):
+        sentences.append(f"Worst: {listed(names[:3])}.")
     if problem.remedy:
         sentences.append(advice.meaning)
     yield Paragraph(" ".join(sentences), f"{number}. {advice.title}.", advice.link)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ..checks.findings import Findings
+from ..checks.limits import APART
 from .methods import which_run
 from .outline import (
     DIAGNOSTICS,
@@ -19,9 +20,6 @@ from .outline import (
 )
 from .wording import some_of
 
-# Two runs disagree if a mean differs by this many standard errors. MCSEs are estimates
-# too, and many means are compared, so the usual two would often be chance.
-APART = 5
 # The kinds of finding whose names are not words.
 KINDS = {"rhat": "R-hat", "ess_bulk": "ESS", "ess_tail": "ESS", "ebfmi": "E-BFMI"}
 

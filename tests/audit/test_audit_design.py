@@ -123,6 +123,17 @@ def test_a_real_fit_gets_its_cause_and_its_line(name, kind, fact, values, argume
     assert explain(found).causes[0].code.startswith(f"fit <- update(fit, {arguments}")
 
 
+def test_a_fault_and_its_symptoms_link_to_the_section_on_the_cause():
+    said = explain(judge(read_fit(FITS / "disc.rds")))
+    sections = {each.kind: each.section for each in said.problems}
+    assert sections["unidentified"] == sections["divergences"] == said.causes[0].section
+
+
+def test_the_disc_that_brms_fixes_needs_no_note():
+    found = judge(read_fit(FITS / "floor.rds"))
+    assert found.run.constant.any() and "constant" not in facts(found.notes)
+
+
 def test_the_reference_fits_get_their_confirmed_causes(reference):
     for folder, column in (("fits", "cause"), ("models", "right_cause")):
         cases = pd.read_csv(reference / folder / "cases.csv").fillna("healthy")

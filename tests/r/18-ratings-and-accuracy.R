@@ -14,7 +14,7 @@ stored <- function(name) readRDS(paste0("data/", name, ".rds"))
 # The stored runs are fits of the listings' models to the listings' data. To show that
 # without compiling, these stand in for brm() and update(), and only write the model.
 brm <- function(...) brms::brm(..., empty = TRUE)
-update <- function(object, ...) stats::update(object, ..., testmode = TRUE)
+update <- function(object, ...) stats::update(object, ..., recompile = FALSE, testmode = TRUE)
 same_model <- function(listed, name) {
   written <- function(fit) list(
     trimws(stancode(fit, regenerate = TRUE, version = FALSE, backend = "rstan")),
@@ -53,6 +53,12 @@ stopifnot(
 )
 
 weekly({
+  listing("free <- brm(")
+  listing("fixed <- update(")
+  spread <- \(fit) fixef(fit)["classplant", "Est.Error"]
+  stopifnot(spread(free) > 2 * spread(fixed))
+
+  set.seed(18)
   listing("simple <- brm(")
-  stopifnot(fake$rating %in% 1:7, any(fake$rating != sizes$rating), ndraws(again) == 4000)
+  stopifnot(fake$rating %in% 1:7, spread(again) > 2 * spread(simple))
 })

@@ -30,6 +30,7 @@ parts:
       - file: book/15-subjects-and-items
       - file: book/16-beyond-diagnostics
       - file: book/17-language-trees
+      - file: book/18-ratings-and-accuracy
   - caption: Appendices
     chapters:
       - file: book/warnings

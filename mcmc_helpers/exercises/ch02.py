@@ -31,7 +31,7 @@ KEYS = {
             81: "That is the position. The first position takes no steps to reach.",
             72: "That is from a given start. Start from new.",
         },
-        hint="One step turns p into 0.98 p + 0.03 (1 - p). Subtract 0.6 from that.",
+        hint="One step turns q into 0.98 q + 0.03 (1 - q). Subtract 0.6 from that.",
     ),
     "2.4": Number(
         (0, 0.6, 0.3),

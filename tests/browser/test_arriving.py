@@ -27,6 +27,12 @@ AMISS = """id => {
         && block.getBoundingClientRect().bottom > 0
         && block.getBoundingClientRect().top < innerHeight) ? "" : "no text is in view";
 }"""
+SHUT_AND_FOLLOW = """id => new Promise(arrived => {
+    document.querySelectorAll(".outcome").forEach(box => box.hidden = "until-found");
+    document.querySelectorAll("details").forEach(fold => fold.open = false);
+    addEventListener("hashchange", () => arrived(), { once: true });
+    location.hash = id;
+})"""
 
 
 def addresses():
@@ -52,7 +58,9 @@ def places():
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_link_leads_to_visible_text(browser, address, places, name):
+@pytest.mark.parametrize("loads", [1, pytest.param(1000, marks=pytest.mark.weekly)])
+def test_a_link_leads_to_visible_text(browser, address, places, name, loads):
+    """Load the page afresh for `loads` links, and shut it again for the rest."""
     if not places[name] or not (SITE / f"{name}.html").exists():
         pytest.skip("no link leads to a place in this page")
     amiss = {}
@@ -60,8 +68,11 @@ def test_a_link_leads_to_visible_text(browser, address, places, name):
         page = fresh.new_page()
         # Formulas take most of a page's time, and hide nothing.
         page.route("**/mathjax/**", lambda route: route.abort())
-        for place in sorted(places[name]):
-            page.goto("about:blank")
-            page.goto(f"{address}{name}.html#{place}")
+        for number, place in enumerate(sorted(places[name])):
+            if number < loads:
+                page.goto("about:blank")
+                page.goto(f"{address}{name}.html#{place}")
+            else:
+                page.evaluate(SHUT_AND_FOLLOW, place)
             amiss[place] = page.evaluate(AMISS, place)
     assert not {place: fault for place, fault in amiss.items() if fault}

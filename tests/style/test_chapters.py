@@ -14,6 +14,7 @@ every_chapter = pytest.mark.parametrize(
     "path", [p for p in notebooks() if p.name[0].isdigit()], ids=lambda p: p.stem
 )
 
+MOST_WORDS = 38_500  # in the numbered chapters, without their code
 TAGS = {
     *("slide", "lesson", "hide-input", "explore", "reveal", "keen", "notebook-only"),
     *("exercise", "needs-code", "solution", "remove-input"),
@@ -141,3 +142,17 @@ def test_each_exercise_has_a_folded_solution_that_is_checked_both_ways(path):
         assert f"assert not {call}" in code
         assert "print(" not in code
         assert solution.metadata.jupyter.source_hidden
+
+
+def test_the_book_has_not_grown():
+    """A better book is seldom a longer one: to add a passage, cut another."""
+    words = {
+        path.stem: sum(
+            len(re.sub(r"```.*?```", "", cell.source, flags=re.DOTALL).split())
+            for cell in cells(path)
+            if cell.cell_type == "markdown"
+        )
+        for path in notebooks()
+        if path.name[0].isdigit()
+    }
+    assert sum(words.values()) <= MOST_WORDS, words

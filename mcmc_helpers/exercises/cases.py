@@ -269,8 +269,9 @@ PRINTOUTS = {
         False,
         "There is no warning, but read the row for consonant to its end.",
         "CmdStanR gave no warning, but both ESSs of the effect are below 400, and its "
-        "interval reaches an absurd size in log odds. Every token before a consonant "
-        "was deleted, which is separation. Give the effect a proper prior.",
+        "interval reaches an absurd size in log odds. That suggests separation, and "
+        "indeed every token before a consonant was deleted. Give the effect a proper "
+        "prior.",
         "12-failures",
     ),
     "healthy": (
@@ -286,7 +287,8 @@ PRINTOUTS = {
         "Two vowels with one mean? Compare the first two rows, and their R-hats.",
         "The chains disagree about which vowel is which, so both means come out "
         "halfway between the two. This is label switching, and the longer run that "
-        "brms suggests cannot cure it. Order the intercepts, as brms does by default.",
+        "brms suggests cannot cure it. Order the intercepts, which brms does unless, "
+        "as here, it is told not to.",
         "12-failures",
     ),
 }

@@ -339,7 +339,11 @@ class Model:
         stem, dot, last = label.rpartition(".")
         siblings = self._stems[stem] + (not last.islower())
         dotted = dot and not self.program.trees and (not last or siblings > 2)
-        return not (bracket or dotted or self._has_level(label))
+        # So may child:Ann and age(Ann). In a phylogeny they are clades and rates.
+        joined = (
+            role == Role.UNKNOWN and not self.program.trees and _stem(label) != label
+        )
+        return not (bracket or dotted or joined or self._has_level(label))
 
     def _array_of(self, quantity: Quantity) -> str:
         """Name the array in which a quantity is numbered, in words that are public."""
@@ -351,6 +355,8 @@ class Model:
         if role == Role.GROUP_LEVEL:
             return label.partition("[")[0]
         array = label.partition("[" if "[" in label else ".")[0]
+        if role == Role.UNKNOWN and not self.program.trees:
+            array = _stem(array)
         if role == Role.OWN:
             bare = array != label and self._is_public(quantity._replace(label=array))
             return array if bare else "contrast"
@@ -509,6 +515,11 @@ def _coded(column: Column, coding: int | np.ndarray) -> np.ndarray:
 
 def _predictor(x: Any) -> tuple[str, str, str]:
     return x.resp, x.dpar, x.nlpar
+
+
+def _stem(label: str) -> str:
+    """Return the name that a label begins with, such as ``age`` or ``(Intercept)``."""
+    return re.split(r"(?<=.)(?<!\(Intercept)[^\w.]", label)[0]
 
 
 def _words(text: str) -> set[str]:

@@ -343,7 +343,7 @@ def _too_short(case: Case) -> Finding | None:
     # A funnel would look much the same, if its divergences were not there to see.
     if case.kinds & (SYMPTOMS - MIXING | {"divergences_missing", "chains_missing"}):
         return None
-    if not run.lowest_ess >= limits.BELIEVABLE_ESS:
+    if not run.lowest_ess >= run.believable_ess:
         return None
     allowance = limits.FALSE_ALARMS / run.assessed.sum()
     for row in run.worst(run.rhat, run.rhat > limits.RHAT_LIMIT)[: limits.SUSPECTS]:

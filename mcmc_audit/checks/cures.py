@@ -54,7 +54,7 @@ def _worth_a_longer_run(run: Measurements, problem: Finding) -> list[Fact]:
     draws = run.fit.shape[1]
     if run.far_apart or problem.fact("whole_run"):
         return []
-    if run.lowest_ess >= limits.BELIEVABLE_ESS:
+    if run.lowest_ess >= run.believable_ess:
         return [_length(run, "try_longer", limits.TRIAL_LENGTH * draws)]
     usual = limits.DEFAULT_DRAWS
     return [_length(run, "more_draws", usual)] if 2 * draws <= usual else []
@@ -85,6 +85,8 @@ def longer_run(run: Measurements) -> list[Fact]:
     if chains == 1:
         chains = 2 if run.fit.program.one_chain_a_fit else limits.DEFAULT_CHAINS
     needed = draws_needed(run, chains)
+    if draws < limits.ESS_PER_CHAIN:  # so few say little of their own ESS
+        needed = max(needed, limits.DEFAULT_DRAWS)
     if needed <= round_up(draws):
         return [Fact("chains_will_do")]
     return [_length(run, "longer_run", needed)]
@@ -133,7 +135,7 @@ def smaller_steps(run: Measurements) -> list[Fact]:
     if (
         lacks_more
         and run.fit.shape[0] > 1
-        and limits.BELIEVABLE_ESS <= np.fmin.reduce(run.ess_bulk) < run.least_ess
+        and run.believable_ess <= np.fmin.reduce(run.ess_bulk) < run.least_ess
     ):
         # Smaller steps may raise the ESS too, so no great length is asked for yet.
         chains, draws = run.fit.shape

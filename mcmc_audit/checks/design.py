@@ -22,6 +22,7 @@ ORDINAL = {"cumulative", "sratio", "cratio", "acat", "hurdle_cumulative"}
 BINOMIAL = {"bernoulli", "binomial", "beta_binomial", "zero_inflated_binomial"}
 COUNTS = {"poisson", "negbinomial", "negbinomial2", "neg_binomial_2", "geometric"}
 COUNTS |= {"zero_inflated_poisson", "zero_inflated_negbinomial"}
+HURDLES = {"hurdle_lognormal", "hurdle_gamma", "hurdle_poisson", "hurdle_negbinomial"}
 # These add a normal residual to the linear predictor.
 NORMAL = {"gaussian", "lognormal", "shifted_lognormal", "exgaussian"}
 # Under these links a probability or a rate reaches 0 only at infinity.
@@ -270,6 +271,11 @@ def _free_scale(predictor: Predictor) -> Iterator[Fault]:
     first, response = predictor.first, predictor.response
     if first.dpar != "disc" or not response or response.family.name not in ORDINAL:
         return
+    # A threshold or an effect that is fixed away from zero sets the scale too.
+    run = predictor.run
+    fixed = run.constant[: len(run.table)] & (run.column("mean") != 0)
+    if (fixed & predictor.model.has_role(*POPULATION)).any():
+        return
     free = predictor.intercepts or predictor.making(np.ones(len(predictor.x)))
     if free and (formula := predictor.model.formula(first)):
         names = _labels(free)
@@ -345,7 +351,8 @@ def _separation(predictor: Predictor) -> Iterator[Fault]:
     of_a_scale = predictor.first.dpar == "disc"
     sd = limits.LOG_SCALE_PRIOR if of_a_scale else limits.COEFFICIENT_PRIOR
     names = _labels(covered)
-    seen = [*seen[: limits.FACTS_SHOWN], Fact("unbounded")]
+    why = Fact("uninformed" if _past_a_hurdle(predictor) else "unbounded")
+    seen = [*seen[: limits.FACTS_SHOWN], why]
     cure = [Fact("give_a_prior", coefs=covered, sd=sd), Fact("keep_the_predictor")]
     yield Fault(Finding("separation", seen, names, cure=cure), _flat(covered))
 
@@ -379,19 +386,24 @@ def _pure_cells(
 def _cuts(
     predictor: Predictor, outcomes: list[Outcome]
 ) -> Iterator[tuple[Fact, list[Quantity]]]:
-    """Find a predictor, or else the fitted sum of them, that parts two outcomes."""
-    if len(outcomes) < 2 or not predictor.intercepts or predictor.first.dpar == "disc":
+    """Find a predictor, or else the fitted sum of them, that sorts the outcomes."""
+    response, dpar = predictor.response, predictor.first.dpar
+    if len(outcomes) < 2 or not response or not predictor.intercepts or dpar == "disc":
         return
-    low, high = outcomes[0].holds, outcomes[1].holds
-    if (low == high).any() or low.all() or high.all():
+    groups = [outcomes[0].holds, outcomes[1].holds]
+    if response.family.name in ORDINAL - {"hurdle_cumulative"}:
+        y = predictor.values(response.expression)
+        groups = [y == value for value in np.unique(y)]
+    if (sum(groups) != 1).any() or any(each.all() for each in groups):
         return
     rows = [predictor.model.rows[each.label] for each in predictor.effects]
     columns = predictor.columns[predictor.used]
     fitted = columns @ predictor.run.column("median")[rows]
     tried = [[each] for each in predictor.effects] + [predictor.effects]
     for effects, x in zip(tried, [*columns.T, fitted], strict=True):
-        apart = x[low].max() <= x[high].min() or x[high].max() <= x[low].min()
-        if apart and np.ptp(x) > 0:
+        ends = np.array([(x[each].min(), x[each].max()) for each in groups])
+        rises, falls = (np.diff(y.ravel()) >= 0 for y in (ends, ends[::-1]))
+        if (rises.all() or falls.all()) and np.ptp(x) > 0:
             terms = dict.fromkeys(":".join(predictor.term(each)) for each in effects)
             yield Fact("cut", rows=len(x), terms=list(terms)), effects
             return
@@ -400,7 +412,8 @@ def _cuts(
 def _outcomes(predictor: Predictor) -> list[Outcome]:
     """List what a cell's rows would have in common, were its predictor infinite."""
     response, dpar = predictor.response, predictor.first.dpar
-    if not response or predictor.first.link not in UNBOUNDED:
+    link, hurdle = predictor.first.link, _past_a_hurdle(predictor)
+    if not response or not (link in UNBOUNDED or hurdle):
         return []
     name, family, data = response.expression, response.family.name, predictor.model.data
     if name not in data or {"cens", "subset", "mi"} & set(response.additions):
@@ -411,6 +424,9 @@ def _outcomes(predictor: Predictor) -> list[Outcome]:
         holds = (y == value) == always
         return Outcome(holds | np.isnan(y), predictor.level(name, value), always)
 
+    # Under a log link, a probability reaches 1 at a finite value.
+    if hurdle or (link == "log" and family in BINOMIAL and y.ndim == 1 and not dpar):
+        return [at(0)]
     if y.ndim > 1:  # successes and failures, or a count of each category
         if family not in BINOMIAL:
             return []
@@ -435,6 +451,12 @@ def _outcomes(predictor: Predictor) -> list[Outcome]:
     if family in BINOMIAL | ORDINAL:
         return [at(np.nanmin(y)), at(np.nanmax(y))]
     return [at(0)] if family in COUNTS else []
+
+
+def _past_a_hurdle(predictor: Predictor) -> bool:
+    """Say whether a predictor is of the values that are not zero, and of no others."""
+    family = predictor.response.family.name if predictor.response else ""
+    return family in HURDLES and not (predictor.first.dpar or predictor.first.nlpar)
 
 
 def _of_categories(predictor: Predictor, y: Array) -> list[Outcome]:

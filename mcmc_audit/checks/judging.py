@@ -33,8 +33,8 @@ def judge(fit: Fit) -> Findings:
         causes = imputations.merged(parts, [each[1] for each in found])
         notes = list({note.name: note for each in found for note in each[2]}.values())
 
-    named = {tuple(cause.parameters) for cause in causes}
-    held = [x.finding for x in faults if tuple(x.finding.parameters) not in named]
+    named = {(cause.kind, x) for cause in causes for x in cause.parameters}
+    held = [x for x, _ in faults if any((x.kind, y) not in named for y in x.parameters)]
     notes = [Fact("held_by_its_prior", fault=fault) for fault in held] + notes
     notes += [*notes_on_quantities(run), *notes_on_source(run)]
     reached = None
@@ -81,7 +81,7 @@ def _alone(
     run = replace(run, least_ess=least_ess, effects=np.zeros_like(run.effects))
     problems = [x for x in find_problems(run)[0] if x.kind not in INCOMPLETE]
     causes = [x for x in find_causes(run, problems, []) if x.kind == "short_warmup"]
-    which = Fact("whole_run", number=number, draws=fit.shape[1])
+    which = Fact("whole_run", number=number, draws=fit.shape[1], run=run)
 
     def of_this_run(finding: Finding) -> Finding:
         view = View(finding.parameters[0], run=run) if finding.parameters else None

@@ -98,9 +98,16 @@ NORMAL_GROWTH = 1.6
 ODD_START, ODD_DRAW = 2, 8
 # Stray draws matter once they raise the SD by a tenth.
 INFLATED = 1.1
+# One long excursion leaves the mean under this share of the ESS that the ranks show.
+EXCURSION = 0.5
+# An SD whose MCSE is this share of it rests on a few draws. If on one, it is a half.
+UNSTEADY_SD = 0.25
 # The MCSE of an interval's end, over its distance from the median. In 4,000
 # independent draws it is 0.02 for a normal variable, and 0.1 for a Cauchy one.
 UNSTEADY_END = 0.15
+# It is measured over so many standard errors either way, since a ratio's end may lie
+# just beside a gap, which another run would cross.
+END_REACH = 3
 
 # Warmup
 
@@ -171,11 +178,12 @@ ROOMY_DEPTH = 12
 
 # Run length
 
-# Below this ESS a run has crossed its range too seldom for the ESS to be believed:
-# any slow drift has an R-hat that matches its own tiny ESS.
-BELIEVABLE_ESS = 50
-# At that ESS, so many times the draws give the ESS of 1,000 that R-hat needs.
+# A run that needs more than so many times its length has crossed its range too seldom
+# for its ESS to be believed: any slow drift has an R-hat that matches its own tiny ESS.
 MOST_LENGTHENING = 20
+# The share of the least ESS from which that length gives what R-hat needs. In four
+# chains it is an ESS of 50, which becomes 1,000.
+BELIEVABLE_ESS = 1 / 8
 # A short run overstates its ESS, and a chain alone does so more.
 OVERSTATED, OVERSTATED_ALONE = 1.3, 1.5
 # A coefficient's 90% interval reaches this many times farther on one side when it

@@ -112,6 +112,11 @@ class Measurements:
         return np.fmin.reduce(self.ess)
 
     @property
+    def believable_ess(self) -> float:
+        """The ESS below which a run is too slow to say how much longer it should be."""
+        return limits.BELIEVABLE_ESS * self.least_ess
+
+    @property
     def far_apart(self) -> bool:
         """Whether the chains plainly disagree on some quantity."""
         return bool((self.rhat > limits.FAR_APART).any())
@@ -119,7 +124,9 @@ class Measurements:
     @cached_property
     def heavy(self) -> np.ndarray:
         """Whether the median should be reported in place of the mean."""
-        return (self.pareto_k > limits.K_LIMIT) | (self.inflation > 0)
+        loose = self.column("mcse_sd") > limits.UNSTEADY_SD * self.column("sd")
+        loose = _padded(loose, len(self.labels), False) & ~np.isnan(self.pareto_k)
+        return (self.pareto_k > limits.K_LIMIT) | (self.inflation > 0) | loose
 
     @cached_property
     def divergent(self) -> np.ndarray | None:
@@ -289,8 +296,9 @@ def _inspect(
     lean = np.zeros(len(block.x))
     if divergent is not None and divergent.any():
         lean = normal_scores(block.x)[:, divergent].mean(axis=1)
-    rhat, ess_tail = _allowing_for_ties(block, dict(zip(COLUMNS, table.T, strict=True)))
-    inflation, far_start = tails.strays(block, chance)
+    named = dict(zip(COLUMNS, table.T, strict=True))
+    rhat, ess_tail = _allowing_for_ties(block, named)
+    inflation, far_start = tails.strays(block, named, chance)
     follows, replays = echoes(block, chance)
     gap, values = movement.grid(block.sorted)
     moves = movement.moves(block.x)

@@ -209,7 +209,7 @@ def _tails(run: Measurements) -> Results:
         yield Finding("heavy_tail", seen + _unsteady_ends(run, rows), names)
     doubtful = run.heavy & ~run.no_mean & (run.inflation == 0)
     if names := run.named(doubtful, run.pareto_k):
-        yield Fact("pareto_k_doubtful", names=names)
+        yield Fact("doubtful_tail", names=names)
 
 
 def _unsteady_ends(run: Measurements, rows: list[int]) -> list[Fact]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 from mcmc_helpers.estimators._blocks import Block
-from mcmc_helpers.estimators.mcse import mcse_quantile
+from mcmc_helpers.estimators.ess import ess_below
 from mcmc_helpers.estimators.pareto import tail_shapes
 
 from . import limits
@@ -42,11 +42,14 @@ def k_limit(ess_tail: Array, chance: float) -> Array:
     return np.maximum(K_CLEARLY, K_HEALTHY - NormalDist().inv_cdf(chance) * error)
 
 
-def strays(block: Block, chance: float) -> tuple[Array, np.ndarray]:
+def strays(
+    block: Block, table: dict[str, Array], chance: float
+) -> tuple[Array, np.ndarray]:
     """Find draws far beyond any that the rest of the tail would lead one to expect.
 
     The tail of the chains' second halves is carried on as a power law, which
-    overstates any lighter tail, to where a draw has the probability `chance`.
+    overstates any lighter tail, to where a draw has the probability `chance`. A long
+    excursion may be all of that tail, but it shows in the ESS of the mean.
 
     Returns
     -------
@@ -74,20 +77,28 @@ def strays(block: Block, chance: float) -> tuple[Array, np.ndarray]:
     def limit(among: int) -> Array:
         return hundredth * growth ** np.log10(0.01 * among / chance)
 
-    bound = hundredth[:, None, None]
+    bound = np.minimum(hundredth, limits.ODD_DRAW * wide[rows])[:, None, None]
     ratio = block.sd[rows] / x.clip(-bound, bound).std(axis=(1, 2))
     inflated = ratio > limits.INFLATED
     begins[rows] = (first[rows] > limit(chains)[:, None]) & inflated[:, None]
     found = begins[rows].any(axis=1) | (farthest[rows] > limit(chains * draws))
+    by_rank = limits.EXCURSION * np.fmin(table["ess_bulk"], table["ess_tail"])
+    of_the_mean = (table["sd"] / table["mcse_mean"]) ** 2
+    found |= (of_the_mean < np.minimum(by_rank, limits.LEAST_ESS))[rows]
     inflation[rows] = np.where(found & inflated, ratio, 0)
     return inflation, begins
 
 
 def unsteady_end(x: Array) -> float | None:
     """Say which end of the 95% interval another run would move far, if either."""
-    errors = {
-        end: mcse_quantile(x, end) / abs(middle(x.ravel(), end) - middle(x.ravel()))
-        for end in (0.025, 0.975)
-    }
+    errors, pooled = {}, x.ravel()
+    for end in (0.025, 0.975):
+        value = middle(pooled, end)
+        (ess,) = ess_below(x[None], np.array([value]))
+        reach = limits.END_REACH * np.sqrt(end * (1 - end) / np.nan_to_num(ess, nan=1))
+        low, high = np.quantile(pooled, np.clip([end - reach, end + reach], 0, 1))
+        errors[end] = (
+            (high - low) / (2 * limits.END_REACH) / abs(value - middle(pooled))
+        )
     end = max(errors, key=errors.__getitem__)
     return end if errors[end] > limits.UNSTEADY_END else None

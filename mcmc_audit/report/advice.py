@@ -311,12 +311,13 @@ SEEN = {
     "always": "In all {rows:#row}{cell:where}, {outcome:cell}.",
     "never": "In the {rows:#row}{cell:where}, {outcome:never}.",
     "cut": (
-        "A cut in {terms:sum} sorts all {rows:#row} by their outcome, with no "
+        "Ties aside, {terms:sum} sorts all {rows:#row} by their outcome, with no "
         "exception."
     ),
     "unbounded": (
         "So the data set no limit on the effect: a larger one always fits better."
     ),
+    "uninformed": "In a hurdle model, zeros say nothing of the other values' size.",
     "empty_cell": (
         "There are no rows{cell:where}, so the data cannot estimate {name:name}."
     ),
@@ -381,10 +382,7 @@ SEEN = {
     ),
     "chains_agree": "The chains differed no more than chance would have them.",
     "halves_agree": "The chain's halves differed no more than chance would have them.",
-    "slow": (
-        "The run moves slowly: {draws:#draw} of {name:name} were worth {ess:,.0f} "
-        "independent ones."
-    ),
+    "slow": "The {draws:#draw} of {name:name} were worth {ess:,.0f} independent ones.",
     "chance": (
         "This is what chance does. Every ESS is high enough, and at these ESSs a "
         f"healthy run of {{count:quantities}} can have an R-hat above {RHAT_LIMIT}."
@@ -454,9 +452,9 @@ NOTES = {
         "The limit on tree depth is not recorded. The default is {default}, and the "
         "greatest depth here was {depth:.0f}."
     ),
-    "pareto_k_doubtful": (
-        f"Pareto k was above {K_LIMIT}, but within its own error, for: "
-        "{names:names}. The median is safer to report than the mean."
+    "doubtful_tail": (
+        "A few draws may decide the mean and SD of {names:names}, though the run is "
+        "too short to be sure. The median is safer to report."
     ),
     "constant": (
         "Not assessed, because constant to within rounding: {names:names}. That is "

@@ -113,8 +113,12 @@ def shown(quantity: Quantity, voice: Voice) -> str:
 
 def which_run(finding: Finding) -> str:
     """Name the longer run, if something was seen only in the whole of that."""
-    whole = finding.fact("whole_run")
-    return f" in the whole of run {whole['number']}" if whole else ""
+    if not (whole := finding.fact("whole_run")):
+        return ""
+    found = worst(whole["run"]).get(finding.kind)
+    return f" in the whole of run {whole['number']}" + (
+        f" ({found.text})" if found else ""
+    )
 
 
 def _model(fit: Fit, voice: Voice) -> str:

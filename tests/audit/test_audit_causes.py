@@ -289,3 +289,14 @@ def test_no_advice_says_marginal_or_vouches_for_the_model():
     assert not re.search(
         "marginal|Nothing here suggests|does not reach", " ".join(texts)
     )
+
+
+def test_a_run_is_too_short_only_if_the_longer_one_would_do(rng):
+    many = judged({"x": chains(rng, 0.96, (32, 200))})
+    assert 50 < many.run.lowest_ess < many.run.least_ess / 20 and not many.causes
+
+
+def test_a_very_short_run_is_given_one_length(rng):
+    found = judged({"x": chains(rng, 0, (4, 60))})
+    steps = [x for each in (*found.causes, *found.problems) for x in each.cure]
+    assert [step["draws"] for step in steps] == [1000, 1000]

@@ -294,3 +294,33 @@ def test_a_voice_renames_every_level_and_label(rng):
     voice = Voice(label=lambda label: "b[no. 1]", level=lambda column, level: "no. 3")
     said = explain(found, voice)
     assert "Naima" not in repr(said) + said.causes[0].picture.y_label
+
+
+def test_ratings_that_do_not_overlap_are_separated(rng):
+    cond = np.arange(120) % 2
+    data = {"y": rng.integers(1, 4, 120) + 3 * cond, "cond": factor(cond)}
+    model = "y ~ cond", ["condb"], data, "cumulative"
+    assert audited(rng, *model).causes[0].fact("cut")["terms"] == ["cond"]
+    data["y"][1] = 2
+    assert audited(rng, *model).verdict == "passed"
+
+
+def test_a_cell_of_zeros_says_nothing_past_a_hurdle(rng):
+    data = ceiling(rng)
+    data["y"] = (1 - data["y"]) * rng.lognormal(size=90)
+    model = "y ~ cond", ["condb", "condc"], data, "hurdle_lognormal"
+    (cause,) = audited(rng, *model, link="identity").causes
+    assert cause.parameters == ["b_condc"] and cause.fact("uninformed")
+
+
+def test_a_log_link_reaches_certainty_at_a_finite_value(rng):
+    model = "y ~ cond", ["condb", "condc"], ceiling(rng), "bernoulli"
+    assert audited(rng, *model, link="log").verdict == "passed"
+
+
+def test_a_fixed_threshold_identifies_the_latent_scale():
+    fit = read_fit(FITS / "disc.rds")
+    name = next(name for name in fit.variables if name.startswith("b_Intercept"))
+    fixed = fit.variables[name]._replace(values=fit.variables[name].values * 0 + 1.5)
+    found = judge(replace(fit, variables=fit.variables | {name: fixed}))
+    assert "unidentified" not in kinds([*found.problems, *found.causes])

@@ -251,3 +251,24 @@ def test_trees_piled_up_at_an_unrecorded_limit_fail(rng, share, fails, column):
     depth = np.where(rng.random(SHAPE) < share, 12, 9)
     record = {column: depth if column == "treedepth__" else 2**depth - 1}
     assert list(problems(stan(rng, **record))) == ["tree_depth"] * fails
+
+
+@pytest.mark.parametrize("start", [400, 975])
+def test_one_long_excursion_does_not_pass(rng, start):
+    x = chains(rng)
+    x[1, start : start + 25] += 18
+    assert "heavy_tail" in [each.kind for each in judged({"x": x}).problems]
+
+
+def test_an_end_that_lies_beside_a_gap_is_unsteady(rng):
+    # 2.1% of the draws are far below zero, and another run may well have 2.6%.
+    below = rng.permutation(4000).reshape(4, 1000) < 84
+    ratio = 5 / (abs(rng.normal(2, 1, (4, 1000))) * np.where(below, -0.1, 1))
+    (problem,) = judged({"ratio": ratio}).problems
+    assert problem.fact("unsteady_end")["end"] == 0.025
+
+
+def test_an_sd_that_rests_on_one_draw_is_not_printed(rng):
+    x = rng.lognormal(size=(4, 1000))
+    x[2, 300] = 400
+    assert mh.audit({"x": x}).digits["text_sd"]["x"] == ""

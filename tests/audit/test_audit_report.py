@@ -130,7 +130,8 @@ def test_the_methods_say_if_a_problem_lies_outside_the_stretch_compared(x):
     findings = judge(replace(as_fit({"a": x[:2]}), whole_runs=runs))
     text = mh.Report(findings).methods_paragraph()
     assert "compared, the largest rank-normalized split R-hat was 1.00" in text
-    assert "low bulk ESS in the whole of run 1" in text
+    ess = findings.problems[1].fact("ess_bulk")["worst"]
+    assert f"low bulk ESS in the whole of run 1 ({ess:.0f})" in text
 
 
 def test_a_fit_of_the_prior_alone_is_called_that(x):

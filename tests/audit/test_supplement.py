@@ -68,6 +68,8 @@ def test_it_holds_no_folder_and_nothing_from_an_unread_file(fit, tmp_path):
         ("speaker.{}", "MCMCglmm"),
         ("offset[{}]", "PyMC"),
         ("b_child[{}]", "Stan"),
+        ("child:{}", "coda"),
+        ("age({})", "coda"),
         ("r_child.{}.Intercept.", "coda"),
     ],
 )

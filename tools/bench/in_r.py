@@ -1,4 +1,4 @@
-"""Cases inside a running R: ``audit(fit)``, hand-over included, beside ``posterior``."""
+"""Cases inside a running R: ``audit(fit)``, with its hand-over, beside posterior."""
 
 import os
 import subprocess

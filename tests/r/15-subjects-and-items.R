@@ -12,14 +12,14 @@ stopifnot(
   ndraws(fit) == 2000, ndraws(final) == 10000
 )
 
-effect <- listing("summarise_draws")
+effect <- listing("summarise_draws(as_draws_array")
 stopifnot(round(effect$mean, 2) == -0.07, effect$ess_bulk > 1000)
 
 listing("lmer(")
 stopifnot(isSingular(point))
 
-interval <- listing("quantile(ms")
-stopifnot(interval[[2]] > 0, abs(interval[[1]] - 65) < 3)
+interval <- listing("summarise_draws(ms")
+stopifnot(interval$q2.5 > 0, round(interval$mean) == 66, interval$mcse_q2.5 < 1)
 
 # brms centres the columns of the population-level design, after multiplying them,
 # and leaves those of the random slopes alone.

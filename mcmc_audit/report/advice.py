@@ -377,7 +377,7 @@ SEEN = {
     ),
     "few_levels": "It rests on only {levels:#level} of {group}.",
     "wide_sd": (
-        "The data leave the SD anywhere from {low:value} to {high:value}, and no one "
+        "The SD's 90% interval runs from {low:value} to {high:value}, and no one "
         "step size suits both ends."
     ),
     "chains_agree": "The chains differed no more than chance would have them.",

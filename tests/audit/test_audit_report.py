@@ -130,7 +130,7 @@ def test_the_methods_say_if_a_problem_lies_outside_the_stretch_compared(x):
     findings = judge(replace(as_fit({"a": x[:2]}), whole_runs=runs))
     text = mh.Report(findings).methods_paragraph()
     assert "compared, the largest rank-normalized split R-hat was 1.00" in text
-    ess = findings.problems[1].fact("ess_bulk")["worst"]
+    ess = next(filter(None, (x.fact("ess_bulk") for x in findings.problems)))["worst"]
     assert f"low bulk ESS in the whole of run 1 ({ess:.0f})" in text
 
 

@@ -58,7 +58,7 @@ def test_a_chapter_can_be_read_answered_searched_and_shown(firefox, sample):
 
     firefox.navigate(f"{sample}search.html?q=okapi")
     find("ul.search a").click()
-    shows("article .highlighted", "okapi")
+    shows("#fold-for-the-keen-why", "An okapi")
 
     firefox.navigate(f"{sample}book/one-slides.html")
     shows(".ready section.present", "Title")

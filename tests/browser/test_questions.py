@@ -73,14 +73,14 @@ def test_a_prediction_can_be_skipped_and_the_chapter_begun_again(visit, sample, 
         ("#zebra", True),
         ("#title", False),
         ("#exercise-1-1", False),
-        ("?highlight=zebra%20reasoning#wide-things", False),
+        ("?mark=zebra%20reasoning#wide-things", False),
     ],
 )
 def test_a_link_opens_its_own_section_and_no_other(visit, sample, place, opens):
     page = visit("book/welcome", root=sample).page
     page.goto(f"{sample}book/one.html{place}")
-    if "highlight" in place:
-        expect(page.locator(".outcome .highlighted")).to_have_count(1)
+    if "mark" in place:
+        page.wait_for_function("CSS.highlights.get('searched')?.size")
     for result in ("It fell, like a", "It takes many"):
         expect(page.get_by_text(result)).to_be_visible(visible=opens)
     expect(page.locator("details[open]")).to_have_count(0)

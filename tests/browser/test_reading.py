@@ -82,7 +82,7 @@ def test_the_notebook_is_saved_and_not_shown(visit, sample, screen):
 def test_a_dark_page_prints_light_and_whole(visit, sample):
     page = visit("book/one", "desktop", "dark", root=sample).page
     page.evaluate("""addEventListener("beforeprint", () => {
-        const paragraph = document.querySelector("article p");
+        const paragraph = document.querySelector("article p:not(.byline)");
         window.ink = getComputedStyle(paragraph).color.match(/\\d+/g).map(Number);
     })""")
     page.pdf()

@@ -69,7 +69,7 @@ def test_the_listed_sliders_are_the_books():
 def test_the_plans_name_real_sections_and_exercises():
     plans = text("teaching.md").split("## Plans")[1].split("\n## ")[0]
     real = [heading for chapter in CHAPTERS for heading in headings(chapter)]
-    assert set(re.findall('"(.+?)"', plans)) - {"slides"} <= set(real)
+    assert set(re.findall('"(.+?)"', plans)) - {"slides", "one lecture"} <= set(real)
     exercises = re.findall(r"Exercise ([\d.]+):", "\n".join(real))
     assert set(re.findall(r"\d+\.\d", plans)) <= set(exercises)
 

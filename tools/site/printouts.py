@@ -15,8 +15,9 @@ from sphinx.application import Sphinx
 
 from .cells import html, metadata
 
-# A table's line of headings, and its rows as far as the next empty line.
-TABLE = re.compile(r"^(.* Estimate +Est\.Error .* Rhat .*(?:\n.+)*)\n?", re.MULTILINE)
+# A table's line of headings, and its rows as far as the next empty line. A table that
+# R has itself wrapped is left as it is.
+TABLE = re.compile(r"^(.* Est\.Error .* Rhat .* Tail_ESS(?:\n.+)*)\n?", re.MULTILINE)
 
 
 def explained(doctree: nodes.document) -> dict[nodes.paragraph, list[str]]:

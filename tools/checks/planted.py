@@ -169,7 +169,7 @@ BUGS = [
     *bugs_in(
         "mcmc_audit/checks/measurements.py", "audit/test_audit.py",
         ("audit: the ESS limit not multiplied by the number of chains", "14",
-         "limits.ESS_PER_CHAIN * chains)", "limits.ESS_PER_CHAIN)"),
+         "ESS, limits.ESS_PER_CHAIN * chains)", "ESS, limits.ESS_PER_CHAIN)"),
         ("audit: E-BFMI from the energies and not their steps", "14",
          "np.diff(energy, axis=1) ** 2", "energy**2"),
     ),

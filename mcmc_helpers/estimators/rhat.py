@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import Array
-from ._blocks import per_quantity
+from ._blocks import BLOCK_VALUES, per_quantity
 from .chains import centre, in_order, quantile, split
 from .ranks import normal_scores
 
@@ -73,6 +73,9 @@ def split_rhat(chains: Array) -> Array:
 def rank_rhat(chains: Array) -> Array:
     """Compare where the halves lie and how wide they are, and return the worse."""
     halves, median = split(chains), quantile(in_order(chains), 0.5)
+    if halves.size > 4 * BLOCK_VALUES:
+        # The order within a half does not matter, and sorted ones are quicker to rank.
+        halves = np.sort(halves)
     bulk = classic_rhat(normal_scores(halves))
     tails = classic_rhat(normal_scores(abs(halves - median[:, None, None])))
     return np.maximum(bulk, tails)

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..style import MUTED, TARGET
-from .parts import Axis, Figure, Layer, Panel
+from .parts import Axis, Control, Layer, Panel
 
 WIDTH = 720  # of the still version, in pixels
 AXIS_ROOM = 62  # what a panel needs beside its plotting area
 
 
-def specification(figure: Figure) -> dict[str, Any]:
+def specification(figure: Control) -> dict[str, Any]:
     """Return the Vega-Lite specification, with a parameter for each axis of frames."""
     panels, axes = figure.panels, len(figure.shape)
     charts = [_panel(panel, p, axes) for p, panel in enumerate(panels)]

@@ -13,14 +13,14 @@ import vl_convert
 from PIL import Image
 
 from .chart import AXIS_ROOM, WIDTH, specification
-from .parts import Figure
+from .parts import Control
 
 # What follows this mark makes a notebook's output complete in itself. The site cuts
 # it off, and serves the picture and the scripts as files.
 NOTEBOOK_ONLY = "<!-- explore: notebook only -->"
 
 
-def mime_bundle(figure: Figure) -> dict[str, str]:
+def mime_bundle(figure: Control) -> dict[str, str]:
     """Return the control in each form that Jupyter may choose from."""
     spec = specification(figure)
     png = b64encode(still(figure, spec)).decode()
@@ -34,7 +34,7 @@ def mime_bundle(figure: Figure) -> dict[str, str]:
     return {"text/html": html, "image/png": png}
 
 
-def still(figure: Figure, spec: dict[str, Any]) -> bytes:
+def still(figure: Control, spec: dict[str, Any]) -> bytes:
     """Draw the opening frame as a PNG, under its setting and its numbers."""
     setting, numbers = figure.opening()
     title = {
@@ -51,7 +51,7 @@ def still(figure: Figure, spec: dict[str, Any]) -> bytes:
         return smaller.getvalue()
 
 
-def markup(figure: Figure, spec: dict[str, Any]) -> str:
+def markup(figure: Control, spec: dict[str, Any]) -> str:
     """Return an element that stays empty until the script fills it from its data."""
     sliders = "".join(
         f'<label><span>{escape(slider.name)}: <b aria-hidden="true"></b></span>'

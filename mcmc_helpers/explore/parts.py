@@ -7,13 +7,18 @@ sliders'. A layer's last axis runs over its points.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._checks import Array, generator
 from ..style import DRAWS, TARGET
+
+# How many runs a figure offers, so that no lesson rests on one seed.
+RUNS = 6
 
 
 @dataclass(frozen=True)
@@ -80,18 +85,21 @@ class Panel:
 
 
 @dataclass(frozen=True, repr=False)
-class Figure:
-    """Every frame of a figure.
+class Control:
+    """Every frame of a figure. Nothing is drawn until it is displayed.
 
-    With several `runs`, a button goes from one to the next. With a `story`, which
-    has a sentence for each position of its one slider, the figure can be played.
+    A figure with a `story`, which has a sentence for each position of its one slider,
+    can be played. Any other has `RUNS` runs, and a button goes from one to the next.
     """
 
     sliders: Sequence[Slider]
     numbers: Sequence[Number]
     panels: Sequence[Panel]
-    runs: int = 1
     story: Sequence[str] = ()
+
+    @property
+    def runs(self) -> int:
+        return 1 if self.story else RUNS
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -121,15 +129,35 @@ class Figure:
             return "A sampler to play step by step. {} ({})".format(*self.opening())
         return "A figure with sliders. At {} it shows {}.".format(*self.opening())
 
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        # Altair takes a second to load, which only a display should pay for.
+        try:
+            from .page import mime_bundle
+        except ModuleNotFoundError as error:
+            raise ImportError(
+                f"The figures with sliders need {error.name}. In the book's folder, "
+                'run: pip install ".[notebooks]"'
+            ) from None
+
+        return mime_bundle(self)
+
+
+def same_noise(rng: np.random.Generator, copies: int) -> list[np.random.Generator]:
+    """Return generators that all give the same numbers, independent of `rng`'s.
+
+    Frames made from them differ only by what the slider changes.
+    """
+    generator(rng, "spawn")
+    (child,) = rng.spawn(1)
+    return [deepcopy(child) for _ in range(copies)]
+
+
+def normal_density(z: Array) -> Array:
+    return np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+
 
 def line(x: ArrayLike, y: ArrayLike, color: str = DRAWS, width: float = 1.8) -> Layer:
     return Layer(x, y, type="line", color=color, strokeWidth=width, strokeJoin="round")
-
-
-def path(points: NDArray[Any], color: str, width: float = 1.8, **mark: Any) -> Layer:
-    """Join (point, 2) coordinates in their own order, and not from left to right."""
-    x, y = points.T
-    return Layer(x, y, type="line", order=False, color=color, strokeWidth=width, **mark)
 
 
 def spots(x: ArrayLike, y: ArrayLike, color: str, size: float, **mark: Any) -> Layer:
@@ -138,61 +166,3 @@ def spots(x: ArrayLike, y: ArrayLike, color: str, size: float, **mark: Any) -> L
 
 def dashed(x: ArrayLike, y: ArrayLike, color: str = TARGET) -> Layer:
     return Layer(x, y, type="line", color=color, strokeWidth=1.4, strokeDash=[5, 3])
-
-
-def dot(x: ArrayLike, y: ArrayLike, color: str = DRAWS) -> Layer:
-    """Mark one point in each frame, so `x` and `y` have no axis of points."""
-    x, y = np.expand_dims(x, -1), np.expand_dims(y, -1)
-    return spots(x, y, color, 90, clip=False)
-
-
-def label(
-    x: ArrayLike, y: ArrayLike, text: str, color: str = TARGET, **options: Any
-) -> Layer:
-    """Write just above one point in each frame; `options` go to the text mark."""
-    x, y = np.expand_dims(x, -1), np.expand_dims(y, -1)
-    mark: dict[str, Any] = {"align": "right", "dy": -9, "clip": False} | options
-    return Layer(x, y, type="text", text=text, color=color, **mark)
-
-
-def shade(
-    x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, opacity: float
-) -> Layer:
-    return Layer(x, high, low, type="area", color=color, opacity=opacity)
-
-
-def histogram(edges: ArrayLike, heights: ArrayLike) -> Layer:
-    # A step starts at each edge, so the last edge needs a height too.
-    heights = np.insert(heights, np.shape(heights)[-1], 0, axis=-1)
-    return Layer(
-        edges,
-        heights,
-        0,
-        type="area",
-        interpolate="step-after",
-        color=DRAWS,
-        opacity=0.5,
-    )
-
-
-def trace_panel(title: str, draws: int, *layers: Layer) -> Panel:
-    return Panel(title, Axis("draw", (0, draws)), Axis("θ"), layers)
-
-
-def acf_panel(
-    title: str, unit: str, estimate: ArrayLike, exact: ArrayLike, lowest: float
-) -> Panel:
-    """Draw estimated autocorrelations as bars, and the exact ones as dots."""
-    lags = np.arange(np.shape(estimate)[-1])
-    return Panel(
-        title,
-        Axis(f"lag ({unit})", (-0.8, lags[-1] + 0.8)),
-        Axis("autocorrelation", (lowest, 1.05)),
-        [
-            Layer(
-                lags, estimate, 0, type="rule", color=DRAWS, strokeWidth=5, opacity=0.6
-            ),
-            line([-0.8, lags[-1] + 0.8], 0, TARGET, 0.6),
-            spots(lags, exact, TARGET, 16),
-        ],
-    )

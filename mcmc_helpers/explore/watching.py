@@ -1,22 +1,32 @@
-"""Hamiltonian Monte Carlo, one leapfrog step at a time."""
+"""The samplers to watch: Metropolis move by move, and HMC step by step."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._checks import Array
-from ..sampling.hmc import hmc
+from ..estimators.acf import running_mean
+from ..sampling.hmc import Gradient, HamiltonianRun, hmc
 from ..sampling.metropolis import metropolis
+from ..sampling.run import LogDensity
 from ..style import CHAINS, DRAWS, TARGET, TRANSITION
-from .chains import same_noise
-from .control import Control
-from .parts import Axis, Layer, Number, Panel, path, spots
-from .playing import (
-    Frames,
-    Watched,
-    draws_so_far,
-    growing_panels,
-    mean_so_far,
-    timeline,
+from .parts import (
+    Axis,
+    Control,
+    Layer,
+    Number,
+    Panel,
+    Slider,
+    dashed,
+    line,
+    normal_density,
+    same_noise,
+    spots,
 )
+
+type Frames = NDArray[np.intp]
 
 CORRELATION, LENGTH = 0.95, 50
 COVARIANCE = np.array([[1, CORRELATION], [CORRELATION, 1]])
@@ -26,6 +36,122 @@ PINK = CHAINS[3]
 
 _angle = np.linspace(0, 2 * np.pi, 81)
 CIRCLE = np.column_stack([np.cos(_angle), np.sin(_angle)])
+
+
+class Watched:
+    """A target that notes where a sampler looks at it, so that no sampler is copied.
+
+    `visits` has a list for each call of `log_density`: the places where the gradient
+    was taken since the call before, and then the place of the call itself.
+    """
+
+    def __init__(
+        self, log_density: LogDensity, gradient: Gradient = np.zeros_like
+    ) -> None:
+        self._log_density, self._gradient = log_density, gradient
+        self.visits: list[list[Array]] = [[]]
+
+    def gradient(self, theta: Array) -> Array:
+        self.visits[-1].append(theta.copy())
+        return self._gradient(theta)
+
+    def log_density(self, theta: Array) -> Array:
+        self.visits[-1].append(theta.copy())
+        self.visits.append([])
+        return self._log_density(theta)
+
+    def hmc(self, start: Array, **settings: Any) -> HamiltonianRun:
+        return hmc(self.log_density, self.gradient, start, warmup=0, **settings)
+
+    def paths(self, chain: int = 0) -> list[Array]:
+        """Return a chain's way to each proposal. The first call was at its start."""
+        paths = []
+        for visits in self.visits[1:-1]:
+            places = np.array([theta[chain] for theta in visits])
+            moved = (places[1:] != places[:-1]).reshape(len(places) - 1, places[0].size)
+            paths.append(places[np.r_[True, moved.any(axis=1)]])
+        return paths
+
+
+def watch_metropolis(rng: np.random.Generator) -> Control:
+    """Play, pause and step through `metropolis`.
+
+    One chain makes 100 draws of the target Normal(0.4, 1), from -1 with steps of
+    size 1.5. Each draw takes three frames: the proposal, the ratio of the target's
+    heights, and the move or stay. The trace and the running mean grow alongside.
+
+    Examples
+    --------
+    >>> watch_metropolis(np.random.default_rng(1)).story[0]
+    'The chain starts at −1.00. Press Step to make a proposal.'
+    """
+    mu, start, step, length = 0.4, -1.0, 1.5, 100
+    target = Watched(lambda theta: -((theta - mu) ** 2) / 2)
+    (noise,) = same_noise(rng, 1)
+    run = metropolis(
+        target.log_density, [start], draws=length, step_size=step, rng=noise
+    )
+    theta, proposals = run.draws[0], np.concatenate(target.paths())
+    states = np.r_[start, theta]
+    heights, proposed = normal_density(states - mu), normal_density(proposals - mu)
+
+    story = [f"The chain starts at {start:.2f}. Press Step to make a proposal."]
+    for s, ratio in enumerate(proposed / heights[:-1]):
+        story += _three_frames(s + 1, states[s], proposals[s], ratio, theta[s])
+    story = [sentence.replace("-", "−") for sentence in story]
+    proposed_at = 3 * np.arange(length) + 1
+    compared, made_at = (proposed_at + 1, proposed_at + 2), proposed_at + 2
+    bar = {"type": "rule", "strokeWidth": 3}
+    reach = np.ceil(np.abs(proposals - mu).max())
+    grid = mu + np.linspace(-reach, reach, 141)
+
+    return Control(
+        timeline(story, still=int(compared[0][40])),
+        [Number("running mean", mean_so_far(theta, made_at, len(story)), "s")],
+        [
+            Panel(
+                "State (blue), proposal (ring)",
+                Axis("θ", (mu - reach, mu + reach)),
+                Axis("target's height", (-0.03, 0.43)),
+                [
+                    dashed(grid, normal_density(grid - mu)),
+                    spots(theta, 0, DRAWS, 25, opacity=0.25).shown(made_at),
+                    Layer(states[:-1], heights[:-1], 0, color=DRAWS, **bar).shown(
+                        *compared
+                    ),
+                    Layer(proposals, proposed, 0, color=TRANSITION, **bar).shown(
+                        *compared
+                    ),
+                    spots(states, heights, DRAWS, 110).shown(
+                        np.r_[0, made_at], np.r_[made_at, len(story)]
+                    ),
+                    spots(
+                        proposals, proposed, "transparent", 190, stroke=TRANSITION
+                    ).shown(proposed_at, made_at + 1),
+                ],
+            ),
+            *growing_panels("θ", mu, made_at, {DRAWS: theta}),
+        ],
+        story=story,
+    )
+
+
+def _three_frames(
+    draw: int, state: float, proposal: float, ratio: float, result: float
+) -> list[str]:
+    if ratio >= 1:
+        rule = f"is {ratio:,.2f}. Uphill, so the move is certain"
+    elif ratio < 0.005:
+        rule = "is under 0.01. Far downhill, so a move is very unlikely"
+    else:
+        rule = f"is {ratio:.2f}. Downhill, so move with probability {ratio:.2f}"
+    return [
+        f"Draw {draw}: from {state:z.2f}, propose {proposal:z.2f}.",
+        f"Draw {draw}: the ratio of the two heights {rule}.",
+        f"Draw {draw}: accepted. The chain moves to {result:z.2f}."
+        if result == proposal
+        else f"Draw {draw}: rejected. The chain stays, and records {state:z.2f} again.",
+    ]
 
 
 def watch_hmc(rng: np.random.Generator) -> Control:
@@ -51,16 +177,7 @@ def watch_hmc(rng: np.random.Generator) -> Control:
     (walk,) = metropolis(
         walker.log_density, start, draws=LENGTH, step_size=0.5, rng=noise
     ).draws
-    run = hmc(
-        glider.log_density,
-        glider.gradient,
-        start,
-        draws=LENGTH,
-        warmup=0,
-        max_steps=16,
-        step_size=0.2,
-        rng=noise,
-    )
+    run = glider.hmc(start, draws=LENGTH, max_steps=16, step_size=0.2, rng=noise)
     (glide,), paths = run.draws, glider.paths()
     proposals = np.concatenate(walker.paths())
 
@@ -127,16 +244,8 @@ def watch_divergence(rng: np.random.Generator) -> Control:
     True
     """
     target = Watched(_funnel, _funnel_gradient)
-    starts = np.zeros((500, 2))
-    run = hmc(
-        target.log_density,
-        target.gradient,
-        starts,
-        draws=FUNNEL_LENGTH,
-        warmup=0,
-        step_size=0.4,
-        rng=same_noise(rng, 1)[0],
-    )
+    starts, (noise,) = np.zeros((500, 2)), same_noise(rng, 1)
+    run = target.hmc(starts, draws=FUNNEL_LENGTH, step_size=0.4, rng=noise)
     first = np.where(run.divergent.any(axis=1), run.divergent.argmax(axis=1), np.inf)
     chain = int(np.abs(first + 1 - 5).argmin())
     theta, diverged = run.draws[chain], run.divergent[chain]
@@ -240,4 +349,48 @@ def _trajectories(paths: list[Array]) -> list[Layer]:
     return [
         path(points, TRANSITION).shown(since, until),
         spots(points[:, 0], points[:, 1], TRANSITION, 16).shown(since, until),
+    ]
+
+
+def path(points: NDArray[Any], color: str, width: float = 1.8, **mark: Any) -> Layer:
+    """Join (point, 2) coordinates in their own order, and not from left to right."""
+    x, y = points.T
+    return Layer(x, y, type="line", order=False, color=color, strokeWidth=width, **mark)
+
+
+def timeline(story: Sequence[str], still: int) -> list[Slider]:
+    return [Slider("Frame", range(len(story)), opens_at=still)]
+
+
+def draws_so_far(made_at: Frames, frames: int) -> Frames:
+    """Count, for each frame, the draws that are made by then."""
+    return np.searchsorted(made_at, np.arange(frames), side="right")
+
+
+def mean_so_far(theta: Array, made_at: Frames, frames: int) -> NDArray[Any]:
+    """Write out each frame's running mean, of which the first frames have none."""
+    texts = ["none yet", *(f"{mean:z.2f}" for mean in running_mean(theta))]
+    return np.array(texts)[draws_so_far(made_at, frames)]
+
+
+def growing_panels(
+    name: str,
+    truth: float,
+    made_at: Frames,
+    chains: dict[str, Array],
+    trace: str = "Trace",
+) -> list[Panel]:
+    """Draw the trace and the running mean of each colour's chain, as they are made."""
+    draw = np.arange(1, len(made_at) + 1)
+    everything = np.r_[truth, *chains.values()]
+    limits = everything.min() - 0.3, everything.max() + 0.3
+    axes = Axis("draw", (0, len(draw))), Axis(name, limits)
+
+    def layers(series: Callable[[Array], Array]) -> list[Layer]:
+        lines = [line(draw, series(theta), color) for color, theta in chains.items()]
+        return [dashed([0, len(draw)], truth), *(each.shown(made_at) for each in lines)]
+
+    return [
+        Panel(trace, *axes, layers(np.asarray)),
+        Panel("Running mean (dashed: exact)", *axes, layers(running_mean)),
     ]

@@ -42,6 +42,8 @@ class Role(StrEnum):
 
 
 POPULATION = (Role.EFFECT, Role.INTERCEPT, Role.THRESHOLD)
+# A smooth by a factor is named after each level, and so is its prior.
+NAMED_BY_LEVEL = (Role.SMOOTH_SD, Role.SMOOTH_BASIS, Role.PRIOR)
 
 
 class Quantity(NamedTuple):
@@ -194,16 +196,14 @@ class Model:
         for each in self.quantities:
             if each.role == Role.GROUP_LEVEL and "_NEW_" not in each.coef:
                 levels[each.group].add(each.coef)
-        terms = self.specification.group_terms
-        special = {term.group for term in terms if not term.plain}
         groups = {}
         for name in {each.group for each in self.quantities} - {""}:
             count = len(levels[name])
             if not count and name in self.data:  # the effects were not saved
                 count = len(np.unique(self.data[name].values))
             if count:
-                columns = self.columns_in(name)
-                groups[name] = Group(name, columns, count, name not in special)
+                plain = name not in self.specification.special_groups
+                groups[name] = Group(name, self.columns_in(name), count, plain)
         return groups
 
     def formula(self, quantity: Quantity) -> Formula | None:
@@ -322,8 +322,7 @@ class Model:
             return role != Role.THRESHOLD or not quantity.group
         if role == Role.GROUP_LEVEL:
             return False
-        if role in (Role.SMOOTH_SD, Role.SMOOTH_BASIS, Role.PRIOR):
-            # A smooth by a factor is named after each level, and so is its prior.
+        if role in NAMED_BY_LEVEL:
             formula = self.record.formula
             return label == "lprior" or formula is not None and "by = " not in formula
         if self.program == MCMCGLMM:
@@ -360,9 +359,7 @@ class Model:
         if role == Role.OWN:
             bare = array != label and self._is_public(quantity._replace(label=array))
             return array if bare else "contrast"
-        if role in (Role.SMOOTH_SD, Role.SMOOTH_BASIS, Role.PRIOR) or self._has_level(
-            array
-        ):
+        if role in NAMED_BY_LEVEL or self._has_level(array):
             return re.split(r"[_(]", array)[0]
         return array
 
@@ -494,14 +491,12 @@ def _codings(column: Column, every_level: bool) -> list[tuple[str, str | None, A
         return [(part, None, k) for k, part in enumerate(column.parts or [""])]
     if every_level or not column.contrasts:
         return [(level, level, k) for k, level in enumerate(column.levels)]
-    return [
-        (
-            ending,
-            column.levels[int(x.argmax())] if x.sum() == abs(x).sum() == 1 else None,
-            x,
-        )
+    marked = {
+        ending: column.levels[int(x.argmax())]
         for ending, x in column.contrasts.items()
-    ]
+        if x.sum() == abs(x).sum() == 1
+    }
+    return [(ending, marked.get(ending), x) for ending, x in column.contrasts.items()]
 
 
 def _coded(column: Column, coding: int | np.ndarray) -> np.ndarray:
@@ -596,11 +591,9 @@ def _brms_coefficient(label: str, model: Model) -> Quantity | None:
     place = model._placed(name)
     if place["coef"] != "Intercept":
         # Only an effect that differs by category has an index.
-        return (
-            None
-            if bracket and kind != "bcs"
-            else Quantity(label, Role.EFFECT, shown, "b", **place)
-        )
+        if bracket and kind != "bcs":
+            return None
+        return Quantity(label, Role.EFFECT, shown, "b", **place)
     if bracket:
         group, _, place["coef"] = index.rpartition(",")
         return Quantity(label, Role.THRESHOLD, shown, "Intercept", group=group, **place)

@@ -33,11 +33,11 @@ class Record:
         The model, in R's words.
     prior_only
         Whether the likelihood was left out, so that the draws are of the prior alone.
-    iterations, warmup, thin
-        The steps of each chain, warmup included; those of its warmup; and the steps
-        from one draw to the next. Each is None if the chains differ in it.
+    warmup, thin
+        The steps of each chain's warmup, and the steps from one draw to the next.
+        Each is None if the chains differ in it.
     warmups, thins
-        The last two for each chain, if the chains differ in either.
+        Those two for each chain, if the chains differ in either.
     adapt_delta, max_depth, jitter
         The target acceptance rate, the limit on tree depth, and the step size's jitter.
     seeds, chain_ids
@@ -86,7 +86,6 @@ class Record:
     family: str | None = None
     link: str | None = None
     prior_only: bool = False
-    iterations: int | None = None
     warmup: int | None = None
     thin: int | None = None
     warmups: tuple[int, ...] = ()

@@ -3,7 +3,7 @@
 None of this is part of the `Record`, so none of it is saved with the draws.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,13 +48,6 @@ class Family(NamedTuple):
     categories: tuple[str, ...] = ()
 
 
-class GroupTerm(NamedTuple):
-    """A grouping factor's term. It is `plain` without gr(cov =), gr(by =) or mm()."""
-
-    group: str
-    plain: bool = True
-
-
 class Column(NamedTuple):
     """A column of the data, with NaN for what is missing.
 
@@ -97,5 +90,5 @@ class Specification:
     formulas: Sequence[Formula] = ()
     families: Sequence[Family] = ()
     priors: Sequence[Prior] = ()
-    group_terms: Sequence[GroupTerm] = ()
+    special_groups: Collection[str] = ()  # with gr(cov =), gr(by =) or mm()
     data: Mapping[str, Column] = field(default_factory=dict, repr=False)

@@ -289,14 +289,16 @@ def notes_on_quantities(run: Measurements) -> Iterator[Fact]:
 
 def notes_on_source(run: Measurements) -> Iterator[Fact]:
     """Say what the way in which the run was made or saved leaves unchecked."""
-    record, (chains, draws) = run.fit.record, run.fit.shape
+    record, program, (chains, draws) = run.fit.record, run.fit.program, run.fit.shape
     if record.prior_only:
         yield Fact("prior_only")
+    elif program.writes_model and program.in_r and not run.fit.model.data:
+        yield Fact("data_unseen")
     if run.fit.can_diverge and (record.thin or 1) != 1:
         yield Fact("thinned")
     if record.burn_in:
         yield Fact("burn_in", share=record.burn_in)
-    if run.fit.program.trees:
+    if program.trees:
         yield Fact("trees_unchecked")
     if len(lengths := set(record.lengths)) > 1:
         yield Fact("uneven", shortest=min(lengths), longest=max(lengths), draws=draws)

@@ -134,13 +134,10 @@ def fits_in(*paths: Name, burn_in: float | None = None) -> Fits:
         record = replace(fit.record, files=tuple(names), pooled=bool(pooled))
         return replace(fit, record=record)
 
+    if kind in readers:
+        return [(None, partial(finished, Found("", "", readers[kind])))]
     with blaming(files[0]):
-        from_r = kind == Format.R
-        found = (
-            r_objects.fits_in_file(files[0])
-            if from_r
-            else [Found("", "", readers[kind])]
-        )
+        found = r_objects.fits_in_bytes(r_objects.unzipped(files[0]))
     return [(each.name or None, partial(finished, each)) for each in found]
 
 

@@ -35,14 +35,11 @@ UNKNOWN = (
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 NETCDF = (b"\x89HDF", b"CDF\x01", b"CDF\x02")
 R_OBJECT = (b"X\n\0", b"RDX2\n", b"RDX3\n")
-WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # What is most often given by mistake.
 OTHERS = {
-    WORKBOOK: "this is a workbook or a zip archive. Save the table as CSV UTF-8, or "
-    "unzip the archive.",
-    (
-        b"\x0b\x0e\x0a",
-    ): f"this file is from R's package qs or qs2. Read it in R, {SAVE}.",
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "this is a document, a workbook or a zip "
+    "archive. Unzip an archive, and save a workbook's table of draws as CSV UTF-8.",
+    (b"\x0b\x0e\x0a",): f"this is from R's package qs or qs2. Read it in R, {SAVE}.",
     (b"%PDF",): f"this is a PDF, which holds no draws. Please {SAVE}.",
     (b"\xff\xfe", b"\xfe\xff"): NOT_UTF8,
 }

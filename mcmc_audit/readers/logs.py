@@ -39,6 +39,12 @@ ANALYSIS = re.compile(
 )
 PARAMETER = re.compile(r'#\s*<parameter id="([^".]+)[^>]*>')
 
+CHANGING_LENGTH = (
+    "its numbers cannot be matched with their names. RevBayes writes such rows where a "
+    "vector changes length during the run: log the other parameters by themselves, "
+    "with mnFile. If no vector does, the log is damaged."
+)
+
 
 class Log(NamedTuple):
     """A log's layout, the line of its column names, its top rows, and what is above."""
@@ -111,9 +117,7 @@ def read_logs(paths: list[Path], burn_in: float | None) -> Fit:
         log_density=" + ".join(density),
         skipped=first.layout.skipped,
         # Joined runs have had their steps numbered anew.
-        **{}
-        if len(runs) > len(logs)
-        else steps | {"iterations": [x[-1] for x in kept]},
+        **(steps if len(runs) == len(logs) else {}),
     )
     chains = (run[columns, -rows:] for run in runs)
     fit = from_columns(names, chains, (len(runs), rows), dropped, record)
@@ -196,6 +200,8 @@ def _log(path: Path) -> Log:
         )
     if len(top) < 2:
         raise FileError(path, "it has hardly any rows yet. Let the run go on.")
+    if log.program == "RevBayes":
+        return log._replace(layout=replace(layout, if_ragged=CHANGING_LENGTH))
     return log
 
 

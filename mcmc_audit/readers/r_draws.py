@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from mcmc_helpers.estimators.ess import ess_bulk
+from mcmc_helpers.estimators.mcse import mcse_mean
+
 from ..fit import Fit
 from ..record import Record, record_of, steps_of
 from .columns import check_size, distinct, from_columns
@@ -19,11 +22,15 @@ from .table import by_chain, from_table
 # The names of the columns, and each chain's columns.
 type Columns = tuple[list[str], Sequence[Any]]
 
+# Runs of one analysis that each have this ESS throughout are not, by chance, this many
+# Monte Carlo standard errors apart in their mean deviance.
+SETTLED_ESS, OTHER_DATA = 100, 6
+
 
 def from_draws(draws: RObject) -> Fit:
     """Read any of posterior's five formats, or a table or an array laid out so."""
     if "data.frame" not in draws.classes:
-        return _fit(columns_of(draws), Record())
+        return fit_of(columns_of(draws), Record())
     columns = _table(draws)
     text = tuple(name for name, _ in draws.items() if name not in columns)
     if unseen := [name for name in text if name.lower() in SPELLING]:
@@ -53,7 +60,7 @@ def columns_of(draws: RObject) -> Columns:
             ]
         )
     if "draws_rvars" in draws.classes:
-        return _side_by_side([_rvar(name, x) for name, x in draws.items()])
+        return side_by_side([_rvar(name, x) for name, x in draws.items()])
     values = array(draws)
     names = _names(draws, values.ndim - 1, values.shape[-1])
     if values.ndim == 3:
@@ -82,20 +89,20 @@ def _unstacked(values: np.ndarray, owner: RObject) -> np.ndarray:
 def from_coda(chains: list[RObject], program: str = "coda") -> Fit:
     """Read the chains of an ``mcmc.list``."""
     columns = _together([_mcmc(chain) for chain in chains])
-    return _fit(columns, record_of(program=program, **_steps(chains)))
+    return fit_of(columns, record_of(program=program, **_steps(chains)))
 
 
 def from_bugs(fit: RObject) -> Fit:
     """Read what R2jags and R2OpenBUGS return, whose other arrays are shuffled."""
     said = {"warmup": fit["n.burnin"].scalar(), "thin": fit["n.thin"].scalar()}
-    return _fit(columns_of(fit["sims.array"]), record_of(**said))
+    return fit_of(columns_of(fit["sims.array"]), record_of(**said))
 
 
 def from_mcmcglmm(fits: list[RObject]) -> Fit:
     """Read one or more runs of one MCMCglmm model, each of which is a chain."""
     keys = ("Sol", "VCV", "CP", "Lambda")
     names, chains = _together(
-        [_side_by_side([_mcmc(fit[key]) for key in keys if fit[key]]) for fit in fits]
+        [side_by_side([_mcmc(fit[key]) for key in keys if fit[key]]) for fit in fits]
     )
     first = fits[0]
     fixed: Any = first["Fixed"]["nfl"].scalar()
@@ -110,7 +117,7 @@ def from_mcmcglmm(fits: list[RObject]) -> Fit:
         population=names[:count],
         **_steps([fit["Sol"] for fit in fits]),
     )
-    return _fit((names, chains), record)
+    return fit_of((names, chains), record)
 
 
 def analysis_of(run: RObject) -> Hashable:
@@ -129,6 +136,23 @@ def analysis_of(run: RObject) -> Hashable:
     )
 
 
+def of_other_data(run: RObject, other: RObject) -> bool:
+    """Say whether like runs of MCMCglmm had different responses, or different priors.
+
+    Their deviance is the one trace of those. It tells only if each run mixed well,
+    since otherwise it may be the chains of one analysis that disagree.
+    """
+    parts = [x[key] for x in (run, other) for key in ("Deviance", "Sol", "VCV")]
+    if not all(part.size() for part in parts):
+        return False
+    ours, theirs = run["Deviance"].numbers(), other["Deviance"].numbers()
+    error = np.hypot(mcse_mean(ours), mcse_mean(theirs))
+    apart = error > 0 and abs(ours.mean() - theirs.mean()) > OTHER_DATA * error
+    # A fixed variance has no ESS, and so counts against neither run.
+    slow = (np.any(ess_bulk(array(part)[None]) < SETTLED_ESS) for part in parts)
+    return apart and not any(slow)
+
+
 def _mcmc(chain: RObject) -> Columns:
     values = array(chain)
     values = values.reshape(len(values), -1)
@@ -139,12 +163,11 @@ def _steps(chains: list[RObject]) -> dict[str, Any]:
     """coda records the first and the last step that were kept, and the thinning."""
     if any(chain.attr("mcpar").size() != 3 for chain in chains):
         return {}
-    first, last, thin = np.transpose([x.attr("mcpar").numbers() for x in chains])
+    first, _, thin = np.transpose([x.attr("mcpar").numbers() for x in chains])
     # JAGS keeps step warmup + thin first, and MCMCglmm step warmup + 1.
     with np.errstate(all="ignore"):
         warmup = first - np.where(first % thin == 0, thin, 1)
-        steps = steps_of(warmup.tolist(), thin.tolist())
-        steps["iterations"] = last - first + thin + warmup
+    steps = steps_of(warmup.tolist(), thin.tolist())
     return steps if warmup.any() else steps | {"warmup": None}
 
 
@@ -184,7 +207,7 @@ def _together(parts: list[Columns]) -> Columns:
     return _checked(parts[0][0], [chain for _, chains in parts for chain in chains])
 
 
-def _side_by_side(parts: list[Columns]) -> Columns:
+def side_by_side(parts: list[Columns]) -> Columns:
     """Join columns that have the same chains. A name that recurs is numbered."""
     if len({len(chains) for _, chains in parts}) != 1:
         raise DamagedError
@@ -193,7 +216,8 @@ def _side_by_side(parts: list[Columns]) -> Columns:
     return _checked(names, [[x for part in c for x in part] for c in chains])
 
 
-def _fit(columns: Columns, record: Record) -> Fit:
+def fit_of(columns: Columns, record: Record) -> Fit:
+    """Make a fit of columns that hold no warmup."""
     names, chains = columns
     lengths = {len(column) for chain in chains for column in chain}
     if len(lengths) != 1 or not min(lengths):

@@ -5,15 +5,7 @@ from functools import partial
 import numpy as np
 
 from ..record import Record
-from ..specification import (
-    Column,
-    Data,
-    Family,
-    Formula,
-    GroupTerm,
-    Prior,
-    Specification,
-)
+from ..specification import Column, Data, Family, Formula, Prior, Specification
 from .rds import RObject
 from .rds_bytes import CALL, LOGICAL, MAX_DEPTH, STRINGS, SYMBOL, DamagedError
 
@@ -33,7 +25,7 @@ def specification_of_brms(fit: RObject) -> Specification:
             is_dpar = name in links or name in family["dpars"].strings()
             dpar, nlpar = (name, "") if is_dpar else ("", name)
             formulas.append(Formula(deparse(formula) or "", resp, dpar, nlpar))
-        name = str((family["name"] or family["family"]).scalar())
+        name = str((family["name"] or family["family"]).scalar() or "")
         fixed = tuple(form["pfix"].attr("names").strings())
         families.append(Family(name, links, resp, fixed, (*family["cats"].strings(),)))
     terms = _rows(fit["ranef"], "group", "gtype", "by", "cov")
@@ -41,7 +33,7 @@ def specification_of_brms(fit: RObject) -> Specification:
         formulas,
         families,
         _priors_of_brms(fit["prior"]),
-        [GroupTerm(group, plain=not any(special)) for group, *special in terms],
+        {group for group, *special in terms if any(special)},
         _data(fit["data"]),
     )
 

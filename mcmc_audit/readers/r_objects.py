@@ -14,7 +14,14 @@ from mcmc_helpers.estimators._not_mcmc import not_mcmc
 from ..fit import Fit
 from .contrasts import with_contrasts
 from .files import opened
-from .r_draws import analysis_of, from_bugs, from_coda, from_draws, from_mcmcglmm
+from .r_draws import (
+    analysis_of,
+    from_bugs,
+    from_coda,
+    from_draws,
+    from_mcmcglmm,
+    of_other_data,
+)
 from .r_stan import from_brms, from_cmdstanr, from_rstanarm, from_stanfit
 from .rds import RObject, unserialize
 from .rds_bytes import CALL, CLOSURE, ENVIRONMENT, LIST, MAX_DEPTH, S4, past_limit
@@ -85,11 +92,6 @@ class Part(NamedTuple):
     key: str
     position: str
     value: RObject
-
-
-def fits_in_file(path: Path) -> list[Found]:
-    """List the fits in a file that R saved."""
-    return fits_in_bytes(_unzipped(path))
 
 
 def fits_in_bytes(data: bytes | bytearray) -> list[Found]:
@@ -180,7 +182,10 @@ def _analyses(parts: Iterator[Part], pool: bool) -> Iterable[list[Part]]:
     analyses: dict[Hashable, list[Part]] = defaultdict(list)
     for part in parts:
         run = pool and not {"mcmc", "MCMCglmm"}.isdisjoint(part.value.classes)
-        analyses[analysis_of(part.value) if run else part.position].append(part)
+        key: Hashable = analysis_of(part.value) if run else part.position
+        while any(of_other_data(part.value, x.value) for x in analyses[key]):
+            key = key, "other data"
+        analyses[key].append(part)
     return analyses.values()
 
 
@@ -223,7 +228,8 @@ def _described(x: RObject) -> str:
     return kinds.get(x.kind, "a plain R value, not a fit")
 
 
-def _unzipped(path: Path) -> bytearray:
+def unzipped(path: Path) -> bytearray:
+    """Return the serialized bytes of a file that R saved."""
     data, size = bytearray(), 0
     for chunk in _chunks(path):
         if not size:

@@ -1,5 +1,6 @@
 """Stan's fits in R: rstan's, those of brms and rstanarm around it, and cmdstanr's."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +10,9 @@ from mcmc_helpers.estimators._not_mcmc import refuse_algorithm
 
 from ..fit import Fit
 from ..record import record_of
+from ..specification import Family
 from .columns import check_size, from_columns
-from .r_draws import columns_of
+from .r_draws import columns_of, fit_of, side_by_side
 from .r_model import deparse, specification_of_brms, specification_of_rstanarm
 from .rds import RObject
 from .rds_bytes import SYMBOL, DamagedError
@@ -60,7 +62,6 @@ def from_stanfit(fit: RObject, **said: Any) -> Fit:
         "program": "rstan",
         "from_stan": True,
         "sampler": [str(x).partition("(")[0] if x else x for x in each("sampler_t")],
-        "iterations": sim["iter"].scalar(),
         "warmup": sim["warmup"].scalar(),
         "thin": sim["thin"].scalar(),
         "adapt_delta": each("adapt_delta", "delta"),
@@ -100,15 +101,7 @@ def from_brms(fit: RObject) -> Fit:
     """Read a brmsfit, from either backend and from ``brm_multiple`` too."""
     refuse_algorithm(fit["algorithm"].scalar())
     backend = fit["backend"].scalar() or "rstan"
-    versions, formula = fit["version"], fit["formula"]
-    # A multivariate model has a formula and a family for each response.
-    forms = formula["forms"].elements() or [formula]
-    families = [form["family"] or fit["family"] for form in forms]
-    texts = [
-        deparse(part)
-        for form in forms
-        for part in (form["formula"], *form["pforms"].elements())
-    ]
+    versions, model = fit["version"], specification_of_brms(fit)
     run = from_stanfit(
         fit["fit"],
         program="brms",
@@ -116,19 +109,18 @@ def from_brms(fit: RObject) -> Fit:
         backend=backend,
         backend_version=_version(versions[str(backend)]),
         stan_version=_version(versions["cmdstan"]),
-        formula=_joined(texts),
-        family=_joined([(x["name"] or x["family"]).scalar() for x in families]),
-        link=_joined([_link(family) for family in families]),
+        formula=_joined([formula.text for formula in model.formulas]),
+        family=_joined([family.name for family in model.families]),
+        link=_joined([link for family in model.families for link in _links(family)]),
         prior_only=fit["prior"].attr("sample_prior").scalar() == "only",
     )
     record = replace(run.record, imputations=_imputations(fit, run))
-    return replace(run, record=record, specification=specification_of_brms(fit))
+    return replace(run, record=record, specification=model)
 
 
-def _link(family: RObject) -> Any:
-    # A mixture has no link of its own, but each of its components has.
-    parts = family["mix"].elements() or [family]
-    return _joined([part["link"].scalar() for part in parts])
+def _links(family: Family) -> list[str]:
+    """Return the mean's link. A mixture has none, but each of its components has."""
+    return [x for dpar, x in family.links.items() if re.fullmatch(r"|mu\d+", dpar)]
 
 
 def _imputations(fit: RObject, run: Fit) -> int:
@@ -175,31 +167,22 @@ def from_cmdstanr(fit: RObject) -> Fit:
             "this cmdstanr fit only points to its CSV files, and does not hold its "
             'draws. Save it with fit$save_object("fit.rds"), or give the CSV files.'
         )
-    names, values = columns_of(private["draws_"])
-    sampler, statistics = columns_of(private["sampler_diagnostics_"])
-    _check_complete(names, private["metadata_"]["variables"].strings())
-    if not (names and sampler) or len(values) != len(statistics):
-        raise DamagedError
-    if len(values[0][0]) != len(statistics[0][0]):
-        raise DamagedError
-    said = private["metadata_"]
+    said, draws = private["metadata_"], columns_of(private["draws_"])
+    _check_complete(draws[0], said["variables"].strings())
     parts = [said[f"stan_version_{p}"].scalar() for p in ("major", "minor", "patch")]
-    steps = [said[key].scalar() for key in ("iter_warmup", "iter_sampling")]
     record = record_of(
         program="cmdstanr",
         from_stan=True,
         stan_version=_dotted(parts),
         sampler="NUTS" if said["engine"].scalar() == "nuts" else None,
-        iterations=sum(x for x in steps if isinstance(x, float)) or None,
-        warmup=steps[0],
+        warmup=said["iter_warmup"].scalar(),
         thin=said["thin"].scalar(),
         adapt_delta=said["adapt_delta"].scalar(),
         max_depth=said["max_treedepth"].scalar(),
         jitter=said["stepsize_jitter"].scalar(),
     )
-    chains = ([*ours, *its] for ours, its in zip(values, statistics, strict=True))
-    shape = (len(values), len(values[0][0]))
-    return from_columns(names + sampler, chains, shape, 0, record)
+    statistics = columns_of(private["sampler_diagnostics_"])
+    return fit_of(side_by_side([draws, statistics]), record)
 
 
 def _check_complete(held: list[str], sampled: list[str]) -> None:
@@ -225,6 +208,5 @@ def _dotted(parts: list[Any]) -> str | None:
     return ".".join(f"{part:.0f}" for part in parts) if known else None
 
 
-def _joined(texts: list[Any]) -> str | None:
-    known = all(isinstance(text, str) for text in texts)
-    return ", ".join(dict.fromkeys(texts)) if known else None
+def _joined(texts: list[str]) -> str | None:
+    return ", ".join(dict.fromkeys(texts)) if all(texts) else None

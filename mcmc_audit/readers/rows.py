@@ -34,13 +34,17 @@ MANTISSA = re.compile(r"(?<![\d.,eE])(?<![eE][-+])\d+(?:[.,]\d*)?")
 
 @dataclass(frozen=True)
 class Layout:
-    """How a file's rows are written. A column without a name holds row names."""
+    """How a file's rows are written. A column without a name holds row names.
+
+    `if_ragged` is the cause and the remedy of a row that is too short or too long.
+    """
 
     path: Path
     names: list[str]
     separator: str = ","
     decimal: str = "."
     ignored: frozenset[int] = frozenset()
+    if_ragged: str = "it was cut off or damaged. Save the whole run again."
 
     @property
     def skipped(self) -> tuple[str, ...]:
@@ -185,7 +189,7 @@ def _row(line: Line, layout: Layout) -> list[float]:
         raise FileError(
             layout.path,
             f"line {number} fills {len(cells)} columns, not {len(layout.names)}, so "
-            "it was cut off or damaged. Save the whole run again.",
+            f"{layout.if_ragged}",
         )
     values = []
     for i, (name, cell) in enumerate(zip(layout.names, cells, strict=True)):

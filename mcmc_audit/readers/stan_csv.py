@@ -33,7 +33,8 @@ AT_RANDOM = re.compile(
     r"(standata-|file)[0-9a-f]{6,}(\.\w+|_model)$|tmp\w{8}[/\\]+\w{8}\.json$"
 )
 # A cluster may give each job a copy of the data, in a folder such as job_1234.
-JOB_FOLDER = re.compile(r"(?i)(?<=/)((run|job|chain|task|slurm)[-_.]?\d+|Rtmp\w+)(?=/)")
+# But task1 and task2 are more likely two experiments.
+JOB_FOLDER = re.compile(r"(?i)(?<=/)((run|job|chain|slurm)[-_.]?\d+|Rtmp\w+)(?=/)")
 
 NOT_AS_WRITTEN = (
     "its settings or column names are not as CmdStan writes them, nor rstan, so its "
@@ -209,7 +210,6 @@ def _record(chains: list[dict[str, str]], digits: int | None) -> Record:
         from_stan=True,
         stan_version=version,
         sampler="NUTS" if nuts else None,
-        iterations=each("iter"),
         warmup=each("num_warmup"),
         thin=each("thin"),
         adapt_delta=each("delta"),

@@ -480,6 +480,11 @@ NOTES = {
         "than the slowest effect has."
     ),
     "prior_only": "This is a fit of the prior alone, and says nothing of the data.",
+    "data_unseen": (
+        "The draws came without their data, so separation, empty cells and other "
+        "faults of the design could not be looked for. To have those checked too, give "
+        "the fit as R's saveRDS saves it."
+    ),
     "thinned": (
         "The run was thinned, so any divergences among the dropped draws went "
         "unrecorded. See chapter 12."

@@ -16,7 +16,6 @@ from mcmc_audit.specification import (
     Column,
     Family,
     Formula,
-    GroupTerm,
     Prior,
     Specification,
 )
@@ -159,7 +158,7 @@ def audited(rng, formula, coefs, data, family="gaussian", prior="", more=None, *
         [Formula(formula)],
         [Family(family, links, fixed=said.pop("fixed", ()))],
         [Prior(prior, "b"), Prior("student_t(3, 0, 2.5)", "Intercept")],
-        said.pop("group_terms", ()),
+        said.pop("special_groups", ()),
         {k: x if isinstance(x, Column) else Column(x * 1.0) for k, x in data.items()},
     )
     record = replace(fit.record, **said)
@@ -243,7 +242,7 @@ def test_an_effect_by_category_is_no_copy_of_itself(rng):
         ("y", {}, True),
         ("y | se(s)", {}, False),
         ("y", {"fixed": ("sigma",)}, False),
-        ("y", {"group_terms": [GroupTerm("token", plain=False)]}, False),
+        ("y", {"special_groups": ["token"]}, False),
         ("y", {"family": "poisson"}, False),
     ],
 )

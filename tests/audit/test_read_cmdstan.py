@@ -244,6 +244,8 @@ RANDOM = ("/tmp/Rtmpa/standata-1f2e3d4c.json", "/tmp/Rtmpa/standata-9a8b7c6d5.js
     ("data", "seeds", "ids", "sizes"),
     [
         (("english/data.json", "dutch/data.json"), "11", (1,), [1, 1]),
+        (("vot/task1/data.json", "vot/task2/data.json"), "12", (1,), [1, 1]),
+        (("vot/job_1/data.json", "vot/job_2/data.json"), "12", (1,), [2]),
         (("data.json", "./data.json"), "12", (1,), [2]),
         (RANDOM, "12", (1,), [2]),
         (RANDOM, "11", (1, 2, 3, 4), [4, 4]),

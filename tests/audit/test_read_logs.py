@@ -49,7 +49,7 @@ def test_what_the_programs_write(files, program, header, density):
     assert np.array_equal(fit.statistics["lp"][-1], values[4:, density].sum(axis=1))
     record = fit.record
     assert (record.program, record.burn_in, fit.can_diverge) == (program, 0.1, False)
-    assert (record.iterations, record.warmup, record.thin) == (400, 40, 10)
+    assert (record.warmup, record.thin) == (40, 10)
     # BEAST logs its log density, so that is not counted twice.
     assert len(fit.with_lp().labels) == len(fit.labels) + len(density) - 1
 
@@ -69,7 +69,7 @@ def test_unequal_runs_are_compared_on_their_last_draws(read):
     fit = read(log(300), log(100))
     assert fit.quantity(1)[:, [0, -1]].tolist() == [[2100.5, 2990.5], [100.5, 990.5]]
     assert fit.warmup.quantity(1)[:, -1].tolist() == [2090.5, 90.5]
-    assert fit.record.lengths == (300, 100) and fit.record.iterations is None
+    assert fit.record.lengths == (300, 100)
 
 
 @pytest.mark.parametrize("cut", [1, 3, 12])
@@ -208,6 +208,14 @@ def test_revbayes_may_join_its_runs_in_one_file(read):
     assert (fit.program.name, fit.labels) == ("RevBayes", ["Posterior", "age"])
     assert fit.quantity(1)[:, :2].tolist() == [[4.5, 6.5], [5.5, 7.5]]
     assert (fit.record.skipped, fit.record.thin) == (("tree",), None)
+
+
+@pytest.mark.parametrize("since", [3, 30])
+def test_a_revbayes_vector_that_changes_length_is_named_as_the_cause(read, since):
+    times = ["\t0.5" * (1 + (s >= since)) for s in range(40)]
+    rows = "".join(f"{s}\t-7.5{each}\t{s}.5\n" for s, each in enumerate(times))
+    with pytest.raises(ValueError, match=f"line {since + 2} .* vector changes length"):
+        read(f"Iteration\tPosterior\ttimes[1]\trate\n{rows}")
 
 
 def test_bayestraits_has_dropped_its_burn_in(read):

@@ -81,7 +81,6 @@ RECORDS = {
         formula="vot ~ aspirated + (1 | speaker)",
         family="lognormal",
         link="identity",
-        iterations=100,
         warmup=40,
         thin=3,
         adapt_delta=0.6,
@@ -104,13 +103,11 @@ RECORDS = {
         log_density="log-posterior",
     ),
     "rstan_1.csv rstan_2.csv": dict(
-        program="rstan", iterations=50, warmup=20, thin=3, chain_ids=(1, 2), digits=6
+        program="rstan", warmup=20, thin=3, chain_ids=(1, 2), digits=6
     ),
-    "cmdstanr.rds": dict(program="cmdstanr", iterations=40, warmup=30, max_depth=10),
+    "cmdstanr.rds": dict(program="cmdstanr", warmup=30, max_depth=10),
     "draws_df.rds": dict(from_stan=True, warmup=None),
-    "coda.rds": dict(
-        program="coda", from_stan=False, iterations=130, warmup=30, thin=5
-    ),
+    "coda.rds": dict(program="coda", from_stan=False, warmup=30, thin=5),
     "mcmcglmm.rds": dict(
         formula="vot ~ aspirated, random = ~speaker",
         population=("(Intercept)", "aspirated"),
@@ -252,6 +249,15 @@ def test_every_fit_in_a_container_is_read_or_named():
     pooled = found["$runs$a and $runs$c"]().record
     assert (pooled.warmups, pooled.thins, pooled.thin) == ((30, 100), (5, 10), None)
     assert pooled.pooled and not found["$runjags"]().record.pooled
+
+
+@pytest.mark.parametrize(("file", "said"), [("brms.rds", True), ("coda.rds", False)])
+def test_a_report_says_if_the_data_were_left_behind(file, said, tmp_path):
+    tree = mh.read_draws(SAMPLES / file)
+    tree.to_netcdf(path := tmp_path / "fit.nc")
+    before, after = (" ".join(mh.audit(x).notes) for x in (tree, mh.read_draws(path)))
+    assert "without their data" not in before
+    assert ("without their data" in after) == said
 
 
 @pytest.mark.parametrize("files", ["brms.rds", "mcmcglmm.rds"])

@@ -10,8 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmc_audit.readers import fits_in, r_objects, rds, rds_bytes, read_fit
+from mcmc_audit.readers import (
+    fits_in,
+    fits_in_bytes,
+    r_objects,
+    rds,
+    rds_bytes,
+    read_fit,
+)
 from mcmc_audit.readers.files import FileError, opened
+from mcmc_helpers import ar1
 from tools.bench.measure import peak_bytes
 
 SAMPLES = Path(__file__).parent / "formats"
@@ -155,6 +163,30 @@ def test_the_number_of_objects_is_limited(read, monkeypatch, module, limit, kind
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(ValueError, match="past the limit of 100 "):
         read(HEADER + words(kind, 200) + NULL * 200)
+
+
+@pytest.mark.parametrize(
+    ("deviances", "rho", "names"),
+    [
+        ((300, 300, 300), 0, [None]),
+        ((300, 304, 300), 0, ["[[1]] and [[3]]", "[[2]]"]),
+        ((300, 304, 308), 0, ["[[1]]", "[[2]]", "[[3]]"]),
+        # These may be chains of one analysis that have not met.
+        ((300, 304, 300), 0.995, [None]),
+        ((np.nan, np.nan), 0, [None]),
+    ],
+)
+def test_mcmcglmm_runs_on_other_data_are_told_by_deviance(deviances, rho, names, rng):
+    def run(deviance):
+        parts = {
+            "Sol": r(rng.normal(size=1000)),
+            "VCV": r(ar1(1000, rho=rho, rng=rng)),
+            "Deviance": r(rng.normal(deviance, 4, 1000)),
+        }
+        return r(parts, class_=r("MCMCglmm"))
+
+    found = fits_in_bytes(HEADER + r(list(map(run, deviances))))
+    assert [name for name, _ in found] == names
 
 
 def unzipped(name):

@@ -15,7 +15,7 @@ TABLE = "café,.chain,.iteration\n0.5,1,1\n"
     [
         ("fit.csv", b"", "empty. Check"),
         ("fit.csv", b"\xef\xbb\xbf\r\n,,\r\n", "empty. Check"),
-        ("fit.xlsx", b"PK\3\4\0\0", "workbook.*Save the table as CSV"),
+        ("fit.xlsx", b"PK\3\4\0\0", "workbook's table of draws as CSV"),
         ("fit.csv", TABLE.encode("cp1252"), "not UTF-8.*CSV UTF-8"),
         ("fit.csv", TABLE.encode("utf-16"), "not UTF-8.*CSV UTF-8"),
         ("paper.pdf", b"%PDF-1.7\n\xe2\0", "a PDF.*saveRDS"),

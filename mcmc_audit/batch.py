@@ -163,19 +163,19 @@ def save_supplement(
     audits: Sequence[Audit], path: str | os.PathLike[str], book: str | None = None
 ) -> str:
     """Write the supplement, and say which words from the data it holds."""
-    from .report.supplement import check_target, document, remaining_words, save
+    from .report.supplement import check_target, remaining_words, save
 
     target = Path(path).expanduser()
-    check_target(target)
+    check_target(target, [target.parent / x for each in audits for x in each.files])
     sections = [audit.section(book) for audit in audits]
-    save(target, document(sections, numbered=True))
+    save(target, sections)
     return remaining_words(sections)
 
 
 def _styled(blocks: list[Block], book: str | None) -> str:
-    from .report.html import as_html, stylesheet
+    from .report.html import styled
 
-    return f"<style>{stylesheet()}</style>\n{as_html(blocks, on_site(book))}"
+    return styled(blocks, on_site(book))
 
 
 def _audit(files: Sequence[str], name: str | None, read: Callable[[], Fit]) -> Audit:

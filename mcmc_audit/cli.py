@@ -169,11 +169,11 @@ def _text(results: list[Result]) -> str:
 
 
 def _save(path: Path, results: list[Result]) -> bool:
-    from .report.supplement import document, remaining_words, save
+    from .report.supplement import remaining_words, save
 
     sections = [result.section for result in results if result.section]
     try:
-        save(path, document(sections, numbered=True))
+        save(path, sections)
     except OSError as error:
         _tell(f"{path} could not be written: {error.strerror}.")
         return False

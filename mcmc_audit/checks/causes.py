@@ -14,8 +14,8 @@ from mcmc_helpers.estimators.ranks import normal_scores
 
 from ..model import Role
 from . import cures, limits
-from .design import Fault, Predictor, predictors
-from .findings import MIXING, Fact, Finding, View
+from .design import Predictor, predictors
+from .findings import MIXING, Fact, Finding
 from .length import chance_of, own_ess, unsettled_draws
 from .measurements import Measurements
 from .movement import middle
@@ -30,13 +30,11 @@ class Case:
     """A run with problems, and what several rules ask of it."""
 
     def __init__(self, run: Measurements, problems: Sequence[Finding]):
-        self.run, self.model = run, run.fit.model
+        self.run = run
         self.kinds = {each.kind for each in problems}
         self.slow = {x for p in problems if p.kind in MIXING for x in p.parameters}
-        self.divergences = 0 if run.divergent is None else int(run.divergent.sum())
-        self.deep = "tree_depth" in self.kinds or bool(
-            run.depths is not None and np.nanmean(run.depths) >= limits.DEEP_TREES
-        )
+        depth = 0 if run.depths is None else np.nanmean(run.depths)
+        self.deep = "tree_depth" in self.kinds or bool(depth >= limits.DEEP_TREES)
 
     @cached_property
     def predictors(self) -> list[Predictor]:
@@ -46,20 +44,20 @@ class Case:
         """Say whether the sampler's trouble is of the sort that this fault gives."""
         slow = not self.slow.isdisjoint(fault.parameters)
         if fault.kind == "separation":  # a prior that is too wide to hold it
-            rows = [self.model.rows[label] for label in fault.parameters]
+            rows = [self.run.model.rows[label] for label in fault.parameters]
             far = max(abs(self.run.column(q)[rows]).max() for q in ("q5", "q95"))
-            return bool(far > limits.RUNS_OFF) and (slow or self.divergences > 0)
+            return bool(far > limits.RUNS_OFF) and (slow or self.run.divergences > 0)
         if fault.seen[0].name in ("free_scale", "one_row_a_level", "fixed_and_varying"):
             return slow or bool(self.kinds & {"divergences", "ebfmi"})
         return len(fault.parameters) > 1 and self.deep
 
 
 def find_causes(
-    run: Measurements, problems: Sequence[Finding], faults: Sequence[Fault]
+    run: Measurements, problems: Sequence[Finding], faults: Sequence[Finding]
 ) -> list[Finding]:
     """List the causes of these problems, likeliest first."""
     case = Case(run, problems)
-    certain = [fault.finding for fault in faults if fault.flat]
+    certain = [fault for fault in faults if fault.flat]
     if not case.kinds & SYMPTOMS or case.kinds & SPOILERS or tuning_draws(run):
         return certain
     if run.fit.shape[1] < limits.LEAST_DRAWS_FOR_A_CAUSE or not run.assessed.any():
@@ -69,9 +67,7 @@ def find_causes(
         return [*certain, cause]
     # So does a parameter that runs off, or one on the wrong scale.
     grave = not all(each.mild for each in problems) or case.deep
-    found = certain or [
-        x.finding for x in faults if grave and case.points_to(x.finding)
-    ]
+    found = certain or [x for x in faults if grave and case.points_to(x)]
     found += filter(None, [_unscaled(case)])
     # Chains that take no steps show nothing of the posterior's shape.
     if any(each.fact("step_collapsed") for each in problems):
@@ -89,9 +85,8 @@ def _unadapted(case: Case, for_want_of_another: bool = False) -> Finding | None:
         return None
     sizes, drift = middle(step), _drift(case)
     uneven = sizes.max() > limits.UNEVEN_STEPS * sizes.min()
-    if not (
-        drift or uneven or warmup < limits.HARDLY_ANY_WARMUP or for_want_of_another
-    ):
+    none = warmup < limits.HARDLY_ANY_WARMUP
+    if not (drift or uneven or none or for_want_of_another):
         return None
     seen = [Fact("untuned", warmup=warmup)]
     seen += [Fact("uneven_steps", low=sizes.min(), high=sizes.max())] if uneven else []
@@ -104,7 +99,7 @@ def _drift(case: Case) -> Finding | None:
     """Find chains that were still on their way in when the kept draws began."""
     run = case.run
     # Where the posterior defeats the sampler, no warmup is long enough to settle it.
-    defeated = case.deep or case.divergences or "stuck" in case.kinds
+    defeated = case.deep or run.divergences or "stuck" in case.kinds
     if defeated and (run.fit.record.warmup or 0) >= limits.FULL_WARMUP:
         return None
     density = [] if run.density is None else [run.density]
@@ -127,32 +122,25 @@ def _drift(case: Case) -> Finding | None:
 
 def _unscaled(case: Case) -> Finding | None:
     """Find numeric predictors whose units leave their coefficients far from 1."""
-    run, data = case.run, case.model.data
+    run, data = case.run, case.run.model.data
     labours = case.deep or "stuck" in case.kinds or run.far_apart
     names: dict[str, str] = {}
     for predictor in case.predictors:
         for effect, column, values in predictor.numeric():
             spread = np.nanstd(data[column].values)
-            low, high = (
-                middle(run.quantity(case.model.rows[effect.label]), p)
-                for p in (0.16, 0.84)
-            )
+            low, high = (middle(run.quantity(effect.label), p) for p in (0.16, 0.84))
             size = min(spread, np.nanstd(values))  # its log may be all that is used
-            large = size > limits.HUGE_PREDICTOR or (
-                size > limits.LARGE_PREDICTOR
-                and (high - low).min() / 2 < limits.TINY_COEFFICIENT
-            )
+            narrow = (high - low).min() / 2 < limits.TINY_COEFFICIENT
+            large = size > (limits.LARGE_PREDICTOR if narrow else limits.HUGE_PREDICTOR)
             tiny = max(spread, np.nanstd(values)) < limits.TINY_PREDICTOR
             if ((large or tiny) and labours) or (tiny and effect.label in case.slow):
                 names.setdefault(column, effect.label)
     if not names:
         return None
-    ranges = {x: (np.nanmin(data[x].values), np.nanmax(data[x].values)) for x in names}
-    seen = [
-        Fact("range", column=x, low=low, high=high) for x, (low, high) in ranges.items()
-    ]
+    ends = ((x, np.nanmin(data[x].values), np.nanmax(data[x].values)) for x in names)
+    seen = [Fact("range", column=x, low=low, high=high) for x, low, high in ends]
     seen.append(Fact("out_of_scale"))
-    cure = cures.transformed(case.model, "scale", list(names))
+    cure = cures.transformed(run.model, "scale", list(names))
     return Finding("unscaled", seen, list(names.values()), cure=[cure])
 
 
@@ -160,13 +148,12 @@ def _modes(case: Case) -> Finding | None:
     """Find chains that each mix well alone, but in different places."""
     run, apart = case.run, {}
     # Chains that keep diverging are held by a wall, and only seem to mix.
-    if case.divergences > limits.MANY_DIVERGENCES * np.prod(run.fit.shape):
+    if run.divergences > limits.MANY_DIVERGENCES * np.prod(run.fit.shape):
         return None
     for row in run.worst(run.rhat, run.rhat > limits.FAR_APART)[: limits.SUSPECTS]:
         x = run.quantity(row)
-        mixing = np.flatnonzero(
-            (own_ess(x) > limits.MIXES_ALONE) & (run.frozen[row] == 0)
-        )
+        alone = (own_ess(x) > limits.MIXES_ALONE) & (run.frozen[row] == 0)
+        mixing = np.flatnonzero(alone)
         if len(mixing) < 2 or len(mixing) <= len(x) / 2:
             continue
         low, centre, high = (middle(x[mixing], p) for p in (0.16, 0.5, 0.84))
@@ -177,20 +164,17 @@ def _modes(case: Case) -> Finding | None:
             apart[row] = gaps.max(), np.split(mixing[order], cuts + 1)
     if not apart:
         return None
-    hidden = run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
-    rows = sorted(apart, key=lambda row: (hidden[row], -apart[row][0]))
+    rows = sorted(apart, key=lambda row: (not run.in_summary[row], -apart[row][0]))
     x, names = run.quantity(rows[0]), [run.labels[row] for row in rows]
-    places = [
-        (middle(x[group].ravel()), np.isin(np.arange(len(x)), group))
-        for group in apart[rows[0]][1]
-    ]
+    masks = (np.isin(np.arange(len(x)), group) for group in apart[rows[0]][1])
+    places = [(middle(x[mask].ravel()), mask) for mask in masks]
     seen = Fact("apart", name=names[0], places=places)
     return Finding("modes", [seen], names, cure=cures.one_mode(run))
 
 
 def _ridge(case: Case) -> Finding | None:
     """Find two coefficients that move as one, in a sampler that labours."""
-    run, model = case.run, case.model
+    run, model = case.run, case.run.model
     if run.depths is not None and not case.deep:
         return None
     rows = run.worst(-run.ess_bulk, _may_form_a_ridge(run))[: limits.RIDGE_SUSPECTS]
@@ -215,49 +199,43 @@ def _ridge(case: Case) -> Finding | None:
     if run.depths is not None:
         seen.append(Fact("deep_trees", depth=np.nanmean(run.depths)))
     cure = cures.off_the_ridge(case.predictors, one, other)
-    view = View(other.label, one.label)
-    return Finding("ridge", seen, [one.label, other.label], cure=[cure], view=view)
+    names = [one.label, other.label]
+    return Finding("ridge", seen, names, cure=[cure], against=other.label)
 
 
 def _may_form_a_ridge(run: Measurements) -> np.ndarray:
-    model = run.fit.model
+    model = run.model
     if model.known:
         # The sampler saw the intercept of the centred predictors, and not this one.
-        as_sampled = [
-            not model.program.writes_model or x.kind == "b" for x in model.quantities
-        ]
-        chosen = (
-            model.has_role(Role.EFFECT) | model.has_role(Role.INTERCEPT) & as_sampled
-        )
+        sampled = np.array([x.kind == "b" for x in model.quantities])
+        sampled |= not model.program.writes_model
+        chosen = model.has_role(Role.EFFECT) | model.has_role(Role.INTERCEPT) & sampled
     else:
         # Shares that sum to 1 are opposed by definition.
         share = (run.column("q5") >= 0) & (run.column("q95") <= 1)
         chosen = ~share & ~model.has_role(Role.OWN, Role.LOG_DENSITY)
         chosen &= not model.program.trees
-    chosen = np.append(chosen, False)[: len(run.labels)]
     return chosen & (run.ess_bulk < run.least_ess) if run.depths is None else chosen
 
 
 def _funnel(case: Case) -> Finding | None:
     """Find a group SD that ranges widely, and that the sampler's trouble points to."""
-    run, count = case.run, case.divergences
+    run, count = case.run, case.run.divergences
     if run.divergent is None or not case.kinds & {"divergences", "ebfmi"}:
         return None
-    low, high = run.column("q5"), run.column("q95")
-    power = [2 if each.is_variance else 1 for each in case.model.quantities]
+    low, _, high = run.interval
+    power = [2 if each.is_variance else 1 for each in run.model.quantities]
     ratio = np.where(low > 0, high / low, 0) ** np.reciprocal(power, dtype=float)
-    sds = case.model.has_role(Role.GROUP_SD, Role.SMOOTH_SD, Role.UNKNOWN)
+    sds = run.model.has_role(Role.GROUP_SD, Role.SMOOTH_SD, Role.UNKNOWN)
     rows = np.flatnonzero(sds & (ratio > limits.FAIRLY_WIDE_SD)).tolist()
     rows.sort(key=lambda row: -abs(run.lean[row]) if count else run.ess_bulk[row])
     rows = [row for row in rows[: limits.SUSPECTS] if _is_an_sd(run, row)]
     wide = [row for row in rows if ratio[row] > limits.WIDE_SD]
 
-    groups = {row: case.model.groups.get(case.model[row].group) for row in rows}
+    groups = {row: run.model.groups.get(run.model[row].group) for row in rows}
     levels = {row: group.levels for row, group in groups.items() if group}
     few = [row for row in wide if levels.get(row, np.inf) <= limits.FEW_LEVELS]
-    gathered = {
-        row: fact for row in rows if (fact := _gathering(case, row, row in wide))
-    }
+    gathered = {x: fact for x in rows if (fact := _gathering(run, x, x in wide))}
     handful = 0 < count <= limits.FEW_DIVERGENCES
     # A handful of divergences may fall at the end of any SD by chance.
     if gathered and not (handful and few and set(few).isdisjoint(gathered)):
@@ -271,26 +249,25 @@ def _funnel(case: Case) -> Finding | None:
         seen = [Fact("leads_the_density", name=run.labels[row])]
     else:
         return None
-    sd = case.model[row]
-    seen += (
-        [Fact("few_levels", levels=levels[row], group=sd.group)] if row in few else []
-    )
+    sd = run.model[row]
+    if row in few:
+        seen.append(Fact("few_levels", levels=levels[row], group=sd.group))
     ends = np.array([low[row], high[row]]) ** (1 / power[row])
     seen.append(Fact("wide_sd", low=ends[0], high=ends[1]))
     cure = cures.through_the_funnel(run, sd, small, row in few)
     members, _ = _widening(run, row)
-    view = View(run.labels[members[0]], sd.label) if members else None
-    return Finding("funnel", seen, [sd.label], cure=cure, view=view)
+    against = run.labels[members[0]] if members else ""
+    return Finding("funnel", seen, [sd.label], cure=cure, against=against)
 
 
-def _gathering(case: Case, row: int, wide: bool) -> Fact | None:
+def _gathering(run: Measurements, row: int, wide: bool) -> Fact | None:
     """Say how many divergences lie at one end of an SD, if too many for chance."""
-    run, count, lean = case.run, case.divergences, case.run.lean[row]
+    count, lean = run.divergences, run.lean[row]
     many = count > limits.FEW_DIVERGENCES
     if not (wide or (many and abs(lean) > limits.FAR_OUT)):
         return None
     # Divergences that lie farther out in a parameter of the family are about that.
-    if many and (abs(run.lean[run.has_role(Role.FAMILY)]) > abs(lean)).any():
+    if many and (abs(run.lean[run.model.has_role(Role.FAMILY)]) > abs(lean)).any():
         return None
     x = run.quantity(row)
     there = int(((x < middle(x.ravel())) == (lean < 0))[run.divergent].sum())
@@ -304,7 +281,7 @@ def _gathering(case: Case, row: int, wide: bool) -> Fact | None:
 
 def _is_an_sd(run: Measurements, row: int) -> bool:
     """Where the model does not say, ask whether other quantities spread out with it."""
-    if run.fit.model[row].role != Role.UNKNOWN:
+    if run.model[row].role != Role.UNKNOWN:
         return True
     _, correlations = _widening(run, row)
     return bool((correlations > limits.WIDENING).sum() >= limits.GROUP_MEMBERS)
@@ -312,11 +289,11 @@ def _is_an_sd(run: Measurements, row: int) -> bool:
 
 def _widening(run: Measurements, row: int) -> tuple[list[int], Array]:
     """List some quantities by how far they spread out as this one grows."""
-    model, size = run.fit.model, normal_scores(run.quantity(row)[None]).ravel()
+    model, size = run.model, normal_scores(run.quantity(row)[None]).ravel()
     sd = model[row]
-    among = run.has_role(Role.UNKNOWN, Role.GROUP_LEVEL, Role.SMOOTH_BASIS)
+    among = run.model.has_role(Role.UNKNOWN, Role.GROUP_LEVEL, Role.SMOOTH_BASIS)
     if sd.group:
-        among[: len(run.table)] &= [x.group == sd.group for x in model.quantities]
+        among &= [x.group == sd.group for x in model.quantities]
     among[row] = False
     rows, correlations = run.worst(-run.ess_tail, among)[: limits.RIDGE_SUSPECTS], []
     for other in rows:
@@ -352,15 +329,14 @@ def _too_short(case: Case) -> Finding | None:
             return None
     failing = np.isin(run.labels, list(case.slow))
     # Separation looks like this, where no data are at hand to confirm it.
-    low, median, high = (run.column(x) for x in ("q5", "median", "q95"))
-    sides = np.sort([median - low, high - median], axis=0)
-    runs_off = (sides[1] > limits.LOPSIDED * sides[0]) & (
-        np.fmax(-low, high) > limits.RUNS_OFF
-    )
-    runs_off &= failing[: len(low)] & case.model.has_role(Role.EFFECT)
-    if runs_off.any() and not case.model.data:
+    low, median, high = run.interval
+    short, long = np.sort([median - low, high - median], axis=0)
+    runs_off = failing & run.model.has_role(Role.EFFECT)
+    runs_off &= long > limits.LOPSIDED * short
+    runs_off &= np.fmax(-low, high) > limits.RUNS_OFF
+    if runs_off.any() and not run.model.data:
         return None
-    familiar = failing & ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+    familiar = failing & run.in_summary
     rows = dict.fromkeys(run.worst(-run.ess, familiar) + run.worst(-run.ess, failing))
     row, names = next(iter(rows)), [run.labels[row] for row in rows]
     if run.lowest_ess >= run.least_ess:

@@ -31,7 +31,8 @@ def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
         case "one_chain":
             return [Fact("more_chains", chains=limits.DEFAULT_CHAINS)]
         case "stuck" if fit.program.hamiltonian is False:
-            variances = (run.stuck | (run.frozen > 0))[run.has_role(Role.GROUP_SD)]
+            still = run.stuck | (run.frozen > 0)
+            variances = still[run.model.has_role(Role.GROUP_SD)]
             return [Fact("expand_the_prior" if variances.any() else "check_proposals")]
         case "rounding" | "divergences_missing" if _only_a_table(run):
             return [Fact("save_the_fit")]
@@ -67,8 +68,8 @@ def _only_a_table(run: Measurements) -> bool:
 
 
 def _depth_limit(run: Measurements) -> int:
-    deepest = 0 if run.depths is None else int(np.fmax.reduce(run.depths, axis=None))
-    return run.fit.record.max_depth or max(deepest, run.fit.program.default_depth)
+    usual = run.fit.program.default_depth
+    return run.fit.record.max_depth or max(int(run.deepest), usual)
 
 
 def _length(run: Measurements, name: str, draws: int, warmup: int = 0) -> Fact:
@@ -127,18 +128,13 @@ def smaller_steps(run: Measurements) -> list[Fact]:
         return [Fact("steps_are_small")]
     cure, limit = [Fact("smaller_steps", target=higher[0])], _depth_limit(run)
     last = higher[0] == limits.ACCEPTANCE_TARGETS[-1]
-    near = run.depths is not None and np.fmax.reduce(run.depths, axis=None) >= limit - 1
-    if near or (last and limit < limits.ROOMY_DEPTH):
+    if run.deepest >= limit - 1 or (last and limit < limits.ROOMY_DEPTH):
         cure.append(Fact("room_for_steps", depth=limit + limits.DEEPER))
     # Where steps were small already, or the run short, they are not all that it lacks.
-    lacks_more = last or run.fit.shape[1] < limits.DEFAULT_DRAWS
-    if (
-        lacks_more
-        and run.fit.shape[0] > 1
-        and run.believable_ess <= np.fmin.reduce(run.ess_bulk) < run.least_ess
-    ):
+    chains, draws = run.fit.shape
+    slow = run.believable_ess <= np.fmin.reduce(run.ess_bulk) < run.least_ess
+    if slow and chains > 1 and (last or draws < limits.DEFAULT_DRAWS):
         # Smaller steps may raise the ESS too, so no great length is asked for yet.
-        chains, draws = run.fit.shape
         draws = min(draws_needed(run, chains), limits.TRIAL_LENGTH * draws)
         cure.append(_length(run, "longer_too", draws))
     return cure
@@ -169,12 +165,8 @@ def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
             for part in parts
         )
 
-    in_place = all(
-        is_a_power(expression, column)
-        for column in columns
-        for expression in model.data
-        if column in model.columns_in(expression)
-    )
+    uses = ((x, y) for y in columns for x in model.data if y in model.columns_in(x))
+    in_place = all(is_a_power(expression, column) for expression, column in uses)
     return Fact(how, columns=columns, in_place=in_place)
 
 
@@ -208,25 +200,22 @@ def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -
 
 def one_mode(run: Measurements) -> list[Fact]:
     """For a mixture, place each component where the best chain has it, in order."""
-    model, statistics = run.fit.model, run.fit.statistics
+    model, statistics = run.model, run.fit.statistics
     if model.program.trees:
         return [Fact("compare_trees")]
     family = response.family.name if (response := model.responses.get("")) else ""
-    components = [
-        each
-        for each in model.quantities
-        if each.role == Role.INTERCEPT and each.dpar.startswith("mu")
-    ]
+    intercepts = (each for each in model.quantities if each.role == Role.INTERCEPT)
+    components = [each for each in intercepts if each.dpar.startswith("mu")]
     if family != "mixture" or len(components) < 2 or "lp" not in statistics:
         return [Fact("constrain")]
     best = statistics["lp"].mean(axis=1).argmax()
     places = []
     for each in components:
-        place = run.quantity(model.rows[each.label])[best].mean()
+        place = run.quantity(each.label)[best].mean()
         # The prior is on the intercept at the predictors' means.
         for effect in model.siblings(each) if each.kind == "Intercept" else ():
             if effect != each and (x := model.design_column(effect)) is not None:
-                place += run.quantity(model.rows[effect.label])[best].mean() * x.mean()
+                place += run.quantity(effect.label)[best].mean() * x.mean()
         places.append(place)
     sd = np.diff(sorted(places)).min() / limits.COMPONENTS_APART
     if not sd > 0:

@@ -29,12 +29,8 @@ NORMAL = {"gaussian", "lognormal", "shifted_lognormal", "exgaussian"}
 UNBOUNDED = {"logit", "logistic", "probit", "probit_approx", "cauchit", "softit"}
 UNBOUNDED |= {"log", "loglog", "cloglog"}
 
-
-class Fault(NamedTuple):
-    """A fault of the design, and whether no prior makes up for it."""
-
-    finding: Finding
-    flat: bool = False
+# What separates the outcomes, and the effects that then run off.
+type Separated = tuple[Fact, list[Quantity]]
 
 
 class Outcome(NamedTuple):
@@ -52,7 +48,7 @@ class Predictor:
     """
 
     def __init__(self, run: Measurements, coefs: Sequence[Quantity], rows: Rows):
-        self.run, self.model, self.rows = run, run.fit.model, rows
+        self.run, self.model, self.rows = run, run.model, rows
         self.first, self.response = coefs[0], self.model.responses.get(coefs[0].resp)
         free = [each for each in coefs if not run.constant[self.model.rows[each.label]]]
         self.intercepts = [each for each in free if each.role != Role.EFFECT]
@@ -67,9 +63,7 @@ class Predictor:
 
     @cached_property
     def columns(self) -> Array:
-        columns = [
-            np.prod([f.values for f in x], axis=0) for x in self.factors.values()
-        ]
+        columns = [np.prod([f.values for f in x], 0) for x in self.factors.values()]
         return np.column_stack(columns).astype(float)
 
     @cached_property
@@ -147,7 +141,7 @@ class Predictor:
 
 def predictors(run: Measurements, most_rows: int) -> list[Predictor]:
     """List the linear predictors that have effects, on so many rows at most."""
-    model, coefs = run.fit.model, defaultdict(list)
+    model, coefs = run.model, defaultdict(list)
     if not model.data or run.fit.record.prior_only:
         return []
     for each in model.quantities:
@@ -165,9 +159,9 @@ def _size(model: Model) -> int:
     return len(next(iter(model.data.values())).values)
 
 
-def design_faults(run: Measurements) -> list[Fault]:
+def design_faults(run: Measurements) -> list[Finding]:
     """Find the faults, reading no more rows than it takes to rule them out."""
-    if not run.fit.model.data or run.fit.record.prior_only:
+    if not run.model.data or run.fit.record.prior_only:
         return []
     rows = limits.SCREENED_ROWS
     while True:
@@ -177,23 +171,22 @@ def design_faults(run: Measurements) -> list[Fault]:
             for rule in (_aliased, _free_scale, _separation)
             for fault in rule(predictor)
         ]
-        if not faults or rows >= _size(run.fit.model):
-            return _joined(faults) + list(_repeated_intercepts(run.fit.model))
+        if not faults or rows >= _size(run.model):
+            return _joined(faults) + list(_repeated_intercepts(run.model))
         rows *= limits.MORE_ROWS
 
 
-def _joined(faults: list[Fault]) -> list[Fault]:
+def _joined(faults: list[Finding]) -> list[Finding]:
     """Make one of the faults that several predictors have for the same reason."""
-    joined: dict[object, Fault] = {}
-    for finding, flat in faults:
-        first = finding.seen[0]
-        key = flat, first.name, str(first.values.get("cell", id(first)))
-        if key in joined:
-            old = joined[key].finding
-            names = [*old.parameters, *finding.parameters]
-            more = [x for x in old.cure if repr(x) not in map(repr, finding.cure)]
-            finding = replace(old, parameters=names, cure=[*more, *finding.cure])
-        joined[key] = Fault(finding, flat)
+    joined: dict[object, Finding] = {}
+    for fault in faults:
+        first = fault.seen[0]
+        key = fault.flat, first.name, str(first.values.get("cell", id(first)))
+        if old := joined.get(key):
+            names = [*old.parameters, *fault.parameters]
+            more = [x for x in old.cure if repr(x) not in map(repr, fault.cure)]
+            fault = replace(old, parameters=names, cure=[*more, *fault.cure])
+        joined[key] = fault
     return list(joined.values())
 
 
@@ -205,7 +198,7 @@ def _flat(quantities: Sequence[Quantity]) -> bool:
     return all(each.prior == "" for each in quantities)
 
 
-def _aliased(predictor: Predictor) -> Iterator[Fault]:
+def _aliased(predictor: Predictor) -> Iterator[Finding]:
     """Find columns that are empty, or are sums of earlier ones."""
     effects, columns = predictor.effects, np.linalg.qr(predictor.x, mode="r")
     basis, kept = np.empty((len(columns), 0)), list[int]()
@@ -225,12 +218,10 @@ def _aliased(predictor: Predictor) -> Iterator[Fault]:
     # One fact for each term is enough: its other columns fail for the same reason.
     firsts = {predictor.term(each): each for each in reversed(partners)}
     seen = [_why(predictor, each, partners[each]) for each in reversed(firsts.values())]
-    seen = seen[: limits.FACTS_SHOWN]
     names = _labels([*partners, *(x for others in partners.values() for x in others)])
-    finding = Finding(
-        "unidentified", seen, names, cure=_without(predictor, [*partners])
-    )
-    yield Fault(finding, any(_flat([x, *others]) for x, others in partners.items()))
+    flat = any(_flat([x, *others]) for x, others in partners.items())
+    seen, cure = seen[: limits.FACTS_SHOWN], _without(predictor, [*partners])
+    yield Finding("unidentified", seen, names, cure=cure, flat=flat)
 
 
 def _why(predictor: Predictor, effect: Quantity, partners: list[Quantity]) -> Fact:
@@ -266,59 +257,43 @@ def _in_main_formula(model: Model, quantity: Quantity) -> bool:
     return formula is not None and not (formula.resp or formula.dpar or formula.nlpar)
 
 
-def _free_scale(predictor: Predictor) -> Iterator[Fault]:
+def _free_scale(predictor: Predictor) -> Iterator[Finding]:
     """Find an ordinal model in which no level of disc is held fixed."""
     first, response = predictor.first, predictor.response
     if first.dpar != "disc" or not response or response.family.name not in ORDINAL:
         return
     # A threshold or an effect that is fixed away from zero sets the scale too.
-    run = predictor.run
-    fixed = run.constant[: len(run.table)] & (run.column("mean") != 0)
+    fixed = predictor.run.constant & (predictor.run.column("mean") != 0)
     if (fixed & predictor.model.has_role(*POPULATION)).any():
         return
     free = predictor.intercepts or predictor.making(np.ones(len(predictor.x)))
     if free and (formula := predictor.model.formula(first)):
-        names = _labels(free)
-        cure = Fact(
-            "fix_the_scale", formula=formula, intercept=bool(predictor.intercepts)
-        )
+        names, intercept = _labels(free), bool(predictor.intercepts)
+        cure = Fact("fix_the_scale", formula=formula, intercept=intercept)
         seen = Fact("free_scale", names=names)
-        yield Fault(Finding("unidentified", [seen], names, cure=[cure]), _flat(free))
+        yield Finding("unidentified", [seen], names, cure=[cure], flat=_flat(free))
 
 
-def _repeated_intercepts(model: Model) -> Iterator[Fault]:
+def _repeated_intercepts(model: Model) -> Iterator[Finding]:
     """Find varying intercepts that repeat the residual, or a fixed factor."""
-    for sd in (each for each in model.quantities if each.role == Role.GROUP_SD):
+    sds = [each for each in model.quantities if each.role == Role.GROUP_SD]
+    for sd in sds:
         group = model.groups.get(sd.group)
         if not (group and group.plain and sd.coef.strip("()") == "Intercept"):
             continue
         terms = (model.factors(each, slice(1)) or [] for each in model.siblings(sd))
         fixed = sum([x.expression for x in term] == [sd.group] for term in terms)
-        if (
-            group.levels == _size(model)
-            and (sigma := _normal_residual(model, sd)) is not None
-        ):
-            seen = Fact(
-                "one_row_a_level", group=sd.group, rows=group.levels, sd=sd.label
-            )
-            names = _labels([sd, *sigma[:1]])
-        elif fixed and fixed >= group.levels - 1:
-            seen, names = (
-                Fact("fixed_and_varying", group=sd.group, sd=sd.label),
-                [sd.label],
-            )
-        else:
+        sigma = _normal_residual(model, sd) if group.levels == _size(model) else None
+        if sigma is None and fixed < max(group.levels - 1, 1):
             continue
-        term = model.group_term(sd) if _in_main_formula(model, sd) else None
+        name = "fixed_and_varying" if sigma is None else "one_row_a_level"
+        seen = Fact(name, group=sd.group, rows=group.levels, sd=sd.label)
         # A term that also has varying slopes cannot go as a whole.
-        alone = (
-            sum(x.group == sd.group and x.role == sd.role for x in model.quantities)
-            == 1
-        )
-        cure = (
-            Fact("drop_terms", terms=[term]) if term and alone else Fact("drop_group")
-        )
-        yield Fault(Finding("unidentified", [seen], names, cure=[cure]))
+        alone = sum(x.group == sd.group for x in sds) == 1
+        term = alone and _in_main_formula(model, sd) and model.group_term(sd)
+        cure = Fact("drop_terms", terms=[term]) if term else Fact("drop_group")
+        names = _labels([sd, *(sigma or [])[:1]])
+        yield Finding("unidentified", [seen], names, cure=[cure])
 
 
 def _normal_residual(model: Model, sd: Quantity) -> list[Quantity] | None:
@@ -336,7 +311,7 @@ def _normal_residual(model: Model, sd: Quantity) -> list[Quantity] | None:
     return None if fixed else sigma
 
 
-def _separation(predictor: Predictor) -> Iterator[Fault]:
+def _separation(predictor: Predictor) -> Iterator[Finding]:
     """Find rows with one outcome, which some coefficients can move on their own."""
     outcomes = _outcomes(predictor)
     found = list(_pure_cells(predictor, outcomes)) or list(_cuts(predictor, outcomes))
@@ -354,12 +329,10 @@ def _separation(predictor: Predictor) -> Iterator[Fault]:
     why = Fact("uninformed" if _past_a_hurdle(predictor) else "unbounded")
     seen = [*seen[: limits.FACTS_SHOWN], why]
     cure = [Fact("give_a_prior", coefs=covered, sd=sd), Fact("keep_the_predictor")]
-    yield Fault(Finding("separation", seen, names, cure=cure), _flat(covered))
+    yield Finding("separation", seen, names, cure=cure, flat=_flat(covered))
 
 
-def _pure_cells(
-    predictor: Predictor, outcomes: list[Outcome]
-) -> Iterator[tuple[Fact, list[Quantity]]]:
+def _pure_cells(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:
     terms = dict.fromkeys(map(predictor.term, predictor.effects)) if outcomes else {}
     tables = {term: table for term in terms if (table := predictor.table(term))}
     for holds, value, always in outcomes:
@@ -367,25 +340,18 @@ def _pure_cells(
         name = "always" if always else "never"
         outcome = [(predictor.response.expression, value)]
         if holds.all():
-            yield (
-                Fact(name, rows=len(holds), cell=[], outcome=outcome),
-                predictor.effects,
-            )
+            seen = Fact(name, rows=len(holds), cell=[], outcome=outcome)
+            yield seen, predictor.effects
             return
         for term, (cells, values) in tables.items():
             rows, exceptions = np.bincount(cells), np.bincount(cells, ~holds)
-            for number in np.flatnonzero((rows > 0) & (exceptions == 0)).tolist():
-                if effects := predictor.making(cells == number):
-                    cell, count = (
-                        predictor.cell(term, values, number),
-                        int(rows[number]),
-                    )
+            for k in np.flatnonzero((rows > 0) & (exceptions == 0)).tolist():
+                if effects := predictor.making(cells == k):
+                    cell, count = predictor.cell(term, values, k), int(rows[k])
                     yield Fact(name, rows=count, cell=cell, outcome=outcome), effects
 
 
-def _cuts(
-    predictor: Predictor, outcomes: list[Outcome]
-) -> Iterator[tuple[Fact, list[Quantity]]]:
+def _cuts(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:
     """Find a predictor, or else the fitted sum of them, that sorts the outcomes."""
     response, dpar = predictor.response, predictor.first.dpar
     if len(outcomes) < 2 or not response or not predictor.intercepts or dpar == "disc":
@@ -466,10 +432,9 @@ def _of_categories(predictor: Predictor, y: Array) -> list[Outcome]:
     values = np.unique(model.data[name].values)
     levels = {value: predictor.level(name, value) for value in values}
     own = model.category(predictor.first)
-    effects = (x for x in model.quantities if x.role in POPULATION)
-    others = {model.category(x) for x in effects if x.resp == predictor.first.resp} - {
-        own
-    }
+    coefs = (x for x in model.quantities if x.role in POPULATION)
+    others = {model.category(x) for x in coefs if x.resp == predictor.first.resp}
+    others.discard(own)
     return [
         Outcome(y != value, level, always=False)
         for value, level in levels.items()

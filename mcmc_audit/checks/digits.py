@@ -53,19 +53,13 @@ def digits(findings: Findings, rows: Sequence[int] | None = None) -> list[Digits
     # more certain than a strong one that mixes slowly.
     slowest = np.fmin.reduce(ess[fit.model.effects], initial=np.inf)
     shared = max(slowest, USUAL_ESS)
-    found, no_interval = [], unsteady(findings)
+    found, no_interval = [], findings.unsteady
     for each, row in zip(pairs, chosen, strict=True):
         left_out = {"mean", "sd"} if run.heavy[row] else set()
         if fit.labels[row] in no_interval:
             left_out |= {"q2.5", "q97.5"}
         found.append(_written(each, left_out, float(ess[row]), float(shared)))
     return found
-
-
-def unsteady(findings: Findings) -> set[str]:
-    """Name the quantities whose interval another run would move far."""
-    facts = (problem.fact("unsteady_end") for problem in findings.problems)
-    return {label for fact in facts if fact for label in fact["names"]}
 
 
 def last_digit(mcse: float) -> int:
@@ -136,10 +130,7 @@ def _written(
             texts[name] = f"{found[name][0]:z.6g}"
         elif math.isfinite(error):
             texts[name] = rounded_to(last_digit(error), *found[name])
-    return {
-        name: Estimate(value, mcse, texts.get(name, ""))
-        for name, (value, mcse) in found.items()
-    }
+    return {k: Estimate(x, mcse, texts.get(k, "")) for k, (x, mcse) in found.items()}
 
 
 def _quantiles_and_sign(imputations: int, block: Block) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from .measurements import Measurements
 
@@ -38,17 +38,6 @@ class Fact:
         return f"Fact({self.name!r}, {self.values})"
 
 
-class View(NamedTuple):
-    """The plot that shows a cause: the trace of `y`, or `y` against `x`.
-
-    The draws are those of `run`, if they are not the whole fit's.
-    """
-
-    y: str
-    x: str | None = None
-    run: Measurements | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Finding:
     """A problem, or the cause of some problems.
@@ -64,8 +53,12 @@ class Finding:
         The labels of the quantities concerned, worst first.
     marginal
         Whether even the worst of them is borderline.
-    view
-        What to plot, if not the fit's trace of its first parameter.
+    flat
+        Whether it is a fault of the design that no prior makes up for.
+    against
+        A quantity to plot against the first parameter, in place of that one's trace.
+    run
+        The whole of one longer run, if it was seen only there.
     parts
         The imputations that show it, from 0. The evidence is from the first listed.
     """
@@ -75,7 +68,9 @@ class Finding:
     parameters: Sequence[str] = ()
     marginal: bool = False
     cure: Sequence[Fact] = ()
-    view: View | None = None
+    flat: bool = False
+    against: str = ""
+    run: Measurements | None = None
     parts: Sequence[int] = ()
 
     @property
@@ -117,6 +112,12 @@ class Findings:
     outlook: Sequence[Fact] = ()
     reached: list[str] | None = None
     unchecked: list[str] = field(default_factory=list)
+
+    @property
+    def unsteady(self) -> set[str]:
+        """The quantities whose interval another run would move far."""
+        facts = (problem.fact("unsteady_end") for problem in self.problems)
+        return {label for fact in facts if fact for label in fact["names"]}
 
     @property
     def verdict(self) -> str:

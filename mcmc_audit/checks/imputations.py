@@ -24,27 +24,18 @@ def pooled(fit: Fit, parts: Sequence[Measurements]) -> Measurements:
     def all_of(name: str) -> np.ndarray:
         return np.array([getattr(part, name) for part in parts])
 
+    fit = fit.with_lp()
     table, tables = over_blocks(columns, fit.arrays), all_of("table")
-    for name, worst in (
-        ("rhat", np.fmax),
-        ("ess_bulk", np.fmin),
-        ("ess_tail", np.fmin),
-    ):
-        table[:, COLUMNS.index(name)] = worst.reduce(tables[..., COLUMNS.index(name)])
+    for name in ("rhat", "ess_bulk", "ess_tail"):
+        worst, column = np.fmax if name in LARGEST else np.fmin, COLUMNS.index(name)
+        table[:, column] = worst.reduce(tables[..., column])
     for column in map(COLUMNS.index, ("mcse_mean", "mcse_sd")):
         table[:, column] = np.hypot.reduce(tables[..., column]) / len(parts)
     worst_of: dict[str, Any] = {name: np.fmax.reduce(all_of(name)) for name in LARGEST}
     worst_of |= {name: np.fmin.reduce(all_of(name)) for name in SMALLEST}
     worst_of |= {name: np.hstack(list(all_of(name))) for name in BY_CHAIN}
-    return replace(
-        parts[0],
-        fit=fit,
-        with_lp=fit.with_lp(),
-        table=table,
-        lean=all_of("lean").mean(axis=0),
-        parts=parts,
-        **worst_of,
-    )
+    lean = all_of("lean").mean(axis=0)
+    return replace(parts[0], fit=fit, table=table, lean=lean, parts=parts, **worst_of)
 
 
 def merged(

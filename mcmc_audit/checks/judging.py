@@ -9,8 +9,8 @@ from ..fit import Fit
 from ..model import Role
 from . import cures, imputations, limits
 from .causes import SPOILERS, SYMPTOMS, find_causes
-from .design import Fault, design_faults
-from .findings import MIXING, Fact, Finding, Findings, View
+from .design import design_faults
+from .findings import MIXING, Fact, Finding, Findings
 from .measurements import Measurements, measure
 from .problems import find_problems, notes_on_quantities, notes_on_source, unchecked
 
@@ -34,7 +34,7 @@ def judge(fit: Fit) -> Findings:
         notes = list({note.name: note for each in found for note in each[2]}.values())
 
     named = {(cause.kind, x) for cause in causes for x in cause.parameters}
-    held = [x for x, _ in faults if any((x.kind, y) not in named for y in x.parameters)]
+    held = [x for x in faults if any((x.kind, y) not in named for y in x.parameters)]
     notes = [Fact("held_by_its_prior", fault=fault) for fault in held] + notes
     notes += [*notes_on_quantities(run), *notes_on_source(run)]
     reached = None
@@ -47,32 +47,29 @@ def judge(fit: Fit) -> Findings:
     return replace(findings, outlook=list(_outlook(findings)))
 
 
-def _diagnosis(run: Measurements, faults: Sequence[Fault]) -> Diagnosis:
+def _diagnosis(run: Measurements, faults: Sequence[Finding]) -> Diagnosis:
     problems, notes = find_problems(run)
     causes = find_causes(run, problems, faults)
     for number, whole in enumerate(run.fit.whole_runs, 1):
         if whole.shape[1] > run.fit.shape[1]:
-            more, why = _alone(whole, number, run.least_ess // run.fit.shape[0])
+            more, why, _ = _alone(whole, number, run.least_ess // run.fit.shape[0])
             if all(each.mild for each in problems) and not all(x.mild for x in more):
                 problems, causes = more, why
             else:
                 kinds = {each.kind for each in problems}
                 problems += [each for each in more if each.kind not in kinds]
     if causes and _may_be_different_analyses(run) and causes[0].kind == "modes":
-        causes[0] = replace(
-            causes[0], seen=[Fact("different_analyses"), *causes[0].seen]
-        )
+        seen = [Fact("different_analyses"), *causes[0].seen]
+        causes[0] = replace(causes[0], seen=seen)
     problems = [_with_cure(run, each, problems, causes) for each in problems]
-    flat = [fault.finding for fault in faults if fault.flat]
+    flat = [fault for fault in faults if fault.flat]
     for kind in dict.fromkeys(each.kind for each in flat):
         names = [x for each in flat if each.kind == kind for x in each.parameters]
         problems.insert(0, Finding(kind, [Fact(f"flat_{kind}", names=names)], names))
     return problems, causes, notes
 
 
-def _alone(
-    fit: Fit, number: int, least_ess: int
-) -> tuple[list[Finding], list[Finding]]:
+def _alone(fit: Fit, number: int, least_ess: int) -> Diagnosis:
     """Judge all of a run that is longer than the stretch that was compared.
 
     It owes only its share of the ESS, and its two halves may differ by chance.
@@ -81,13 +78,12 @@ def _alone(
     run = replace(run, least_ess=least_ess, effects=np.zeros_like(run.effects))
     problems = [x for x in find_problems(run)[0] if x.kind not in INCOMPLETE]
     causes = [x for x in find_causes(run, problems, []) if x.kind == "short_warmup"]
-    which = Fact("whole_run", number=number, draws=fit.shape[1], run=run)
+    which = Fact("whole_run", number=number, draws=fit.shape[1])
 
     def of_this_run(finding: Finding) -> Finding:
-        view = View(finding.parameters[0], run=run) if finding.parameters else None
-        return replace(finding, seen=[which, *finding.seen], view=view)
+        return replace(finding, seen=[which, *finding.seen], run=run)
 
-    return list(map(of_this_run, problems)), list(map(of_this_run, causes))
+    return list(map(of_this_run, problems)), list(map(of_this_run, causes)), []
 
 
 def _with_cure(
@@ -125,13 +121,9 @@ def _outlook(findings: Findings) -> Iterator[Fact]:
         yield Fact("different_analyses")
     if "one_chain" in kinds and not any(x.fact("chains_will_do") for x in causes):
         yield Fact("lacks_a_second_run" if len(kinds) == 1 else "lacks_more")
-    explained = SPOILERS | INCOMPLETE
+    explained = causes or kinds & (SPOILERS | INCOMPLETE)
     symptoms = kinds & SYMPTOMS - {"warmup_left_in"}
-    if (
-        symptoms
-        and findings.verdict == "unusable"
-        and not (causes or kinds & explained)
-    ):
+    if symptoms and findings.verdict == "unusable" and not explained:
         yield from _unclear(run, problems)
     if findings.verdict == "usable":
         names = findings.reached
@@ -145,25 +137,19 @@ def _outlook(findings: Findings) -> Iterator[Fact]:
 def _unclear(run: Measurements, problems: Sequence[Finding]) -> Iterator[Fact]:
     """Give the best clue: the worst quantity that a summary shows, and its estimate."""
     yield Fact("unclear")
-    shown = ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
     failing = (run.rhat > limits.RHAT_BORDERLINE) | (run.ess < run.least_ess)
     gathered = next((x.parameters for x in problems if x.kind == "divergences"), ())
-    main = shown & ~run.has_role(Role.GROUP_LEVEL, Role.SMOOTH_BASIS, Role.OBSERVATION)
-    if rows := run.worst(run.rhat, main & failing) or run.worst(
-        run.rhat, shown & failing
-    ):
-        name, row = run.labels[rows[0]], rows[0]
-        low, median, high = (run.column(x)[row] for x in ("q5", "median", "q95"))
-        yield Fact(
-            "worst", name=name, rhat=run.rhat[row], median=median, low=low, high=high
-        )
+    details = run.model.has_role(Role.GROUP_LEVEL, Role.SMOOTH_BASIS, Role.OBSERVATION)
+    failing &= run.in_summary
+    rows = run.worst(run.rhat, failing & ~details) or run.worst(run.rhat, failing)
+    for row in rows[:1]:
+        points = [x[row] for x in run.interval]
+        yield Fact("worst", name=run.labels[row], rhat=run.rhat[row], points=points)
     if gathered:
         side = "high" if run.lean[run.labels.index(gathered[0])] > 0 else "low"
         yield Fact(f"gathered_{side}", name=gathered[0])
-    hopeless = any(
-        x.fact("too_many_divergences") or x.fact("steps_are_small") for x in problems
-    )
-    if any(each.cure for each in problems) and not hopeless:
+    steps = {step.name for problem in problems for step in problem.cure}
+    if steps and steps.isdisjoint({"too_many_divergences", "steps_are_small"}):
         yield Fact("then_simplify")
     else:
         yield Fact("simplify" if run.fit.can_diverge else "look_at_the_traces")

@@ -16,7 +16,7 @@ from mcmc_helpers.estimators.rhat import classic_rhat
 from mcmc_helpers.estimators.summary import COLUMNS, columns
 
 from ..fit import Fit
-from ..model import Role
+from ..model import Model, Role
 from . import limits, movement, tails
 from .copies import echoes, echoes_in_pairs
 
@@ -30,10 +30,11 @@ class Measurements:
 
     Attributes
     ----------
-    with_lp
-        The fit with its log density as a last quantity.
+    fit, size
+        The fit, with its log density as a last quantity unless it was one already;
+        and how many quantities it had without that.
     table
-        The fit's `summary`, as an array. It has no row for the log density.
+        Its `summary`, as an array.
     least_ess
         The ESS that each quantity needs.
     effects
@@ -66,7 +67,7 @@ class Measurements:
     """
 
     fit: Fit
-    with_lp: Fit
+    size: int
     table: Array
     least_ess: int
     effects: np.ndarray
@@ -91,13 +92,15 @@ class Measurements:
 
     @property
     def labels(self) -> list[str]:
-        return self.with_lp.labels
+        return self.fit.labels
+
+    @property
+    def model(self) -> Model:
+        return self.fit.model
 
     @property
     def density(self) -> int | None:
         """The row of the log density, if it was recorded."""
-        if len(self.labels) > len(self.table):
-            return len(self.table)
         if "lp" not in self.fit.statistics:
             return None
         return self.labels.index(self.fit.record.log_density or "lp")
@@ -122,16 +125,25 @@ class Measurements:
         return bool((self.rhat > limits.FAR_APART).any())
 
     @cached_property
+    def in_summary(self) -> np.ndarray:
+        """Whether a quantity is neither the log density nor the program's workings."""
+        return ~self.model.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+
+    @cached_property
     def heavy(self) -> np.ndarray:
         """Whether the median should be reported in place of the mean."""
         loose = self.column("mcse_sd") > limits.UNSTEADY_SD * self.column("sd")
-        loose = _padded(loose, len(self.labels), False) & ~np.isnan(self.pareto_k)
+        loose &= ~np.isnan(self.pareto_k)
         return (self.pareto_k > limits.K_LIMIT) | (self.inflation > 0) | loose
 
     @cached_property
     def divergent(self) -> np.ndarray | None:
         """The (chain, draw) flags, or None if they are not all there."""
         return _divergent(self.fit)
+
+    @property
+    def divergences(self) -> int:
+        return 0 if self.divergent is None else int(self.divergent.sum())
 
     @property
     def depth_hits(self) -> int | None:
@@ -156,6 +168,10 @@ class Measurements:
         return np.ceil(np.log2(steps + 1))
 
     @property
+    def deepest(self) -> float:
+        return 0 if self.depths is None else np.fmax.reduce(self.depths, axis=None)
+
+    @property
     def ebfmi(self) -> Array | None:
         energy = self.fit.statistics.get("energy")
         return None if energy is None else ebfmi(energy)
@@ -164,13 +180,15 @@ class Measurements:
         """Return a column of the table."""
         return self.table[:, COLUMNS.index(name)]
 
-    def quantity(self, row: int) -> Array:
-        return self.with_lp.quantity(row)
+    @property
+    def interval(self) -> list[Array]:
+        """The 5% point, the median and the 95% point."""
+        return [self.column(name) for name in ("q5", "median", "q95")]
 
-    def has_role(self, *roles: Role) -> np.ndarray:
-        """Say which of `labels` have one of these roles."""
-        density = Role.LOG_DENSITY in roles
-        return _padded(self.fit.model.has_role(*roles), len(self.labels), density)
+    def quantity(self, which: int | str) -> Array:
+        """Return the draws of the quantity with this row or label."""
+        row = self.model.rows[which] if isinstance(which, str) else which
+        return self.fit.quantity(row)
 
     def worst(self, badness: Array, among: np.ndarray | bool = True) -> list[int]:
         """List the rows worst first, leaving out those whose badness is undefined."""
@@ -179,27 +197,27 @@ class Measurements:
 
     def named(self, chosen: np.ndarray, badness: Array | None = None) -> list[str]:
         """List the names of the chosen quantities, worst first, but workings last."""
-        rows = (
-            np.flatnonzero(chosen) if badness is None else self.worst(badness, chosen)
-        )
-        workings = self.has_role(Role.WORKINGS) if len(rows) else chosen
+        if not chosen.any():
+            return []
+        rows = self.worst(np.zeros(len(chosen)) if badness is None else badness, chosen)
+        workings = self.model.has_role(Role.WORKINGS)
         return [self.labels[row] for row in sorted(rows, key=workings.__getitem__)]
 
 
 @np.errstate(all="ignore")
 def measure(fit: Fit) -> Measurements:
     """Measure chains that all have the same target."""
-    with_lp, (chains, draws), model = fit.with_lp(), fit.shape, fit.model
-    size = len(with_lp.labels)
-    chance = limits.FALSE_ALARMS / size
+    size, fit = len(fit.labels), fit.with_lp()
+    (chains, draws), model = fit.shape, fit.model
+    chance = limits.FALSE_ALARMS / len(fit.labels)
     least_ess = max(limits.LEAST_ESS, limits.ESS_PER_CHAIN * chains)
-    found = _by_name(partial(_inspect, _divergent(fit), chance), with_lp.arrays)
+    found = _by_name(partial(_inspect, _divergent(fit), chance), fit.arrays)
     table = dict(zip(COLUMNS, found["table"].T, strict=True))
 
     mixes = ~(found["rhat"] > limits.RHAT_LIMIT)
     mixes &= ~(table["ess_bulk"] < limits.ESS_PER_CHAIN * chains)
-    prior = _padded(model.has_role(Role.PRIOR), size, False)
-    coarse = _coarse(found, table["mean"], table["sd"], mixes, fit.record.digits)
+    prior = model.has_role(Role.PRIOR)
+    coarse = _coarse(found | table, mixes, fit.record.digits)
     finite = ~np.isnan(found["constant"])
     constant = (found["constant"] == 1) & ~coarse & ~prior
     assessed = finite & ~constant & ~prior
@@ -210,7 +228,7 @@ def measure(fit: Fit) -> Measurements:
     # A shared seed shows in every quantity, and best in one with many values.
     follows, richest = kept(found["follows"]) > 0, int(kept(found["values"]).argmax())
     if not follows.any():
-        follows[richest] = echoes_in_pairs(with_lp.quantity(richest), chance)
+        follows[richest] = echoes_in_pairs(fit.quantity(richest), chance)
 
     # A rare event excuses no chain in which nothing moved, or only out and back once.
     idle = ~kept(found["moved"]).any(axis=0)
@@ -218,17 +236,17 @@ def measure(fit: Fit) -> Measurements:
     k_limit = tails.k_limit(np.minimum(found["ess_tail"], chains * draws), chance)
     run = Measurements(
         fit,
-        with_lp,
-        found["table"][: len(fit.labels)],
+        size,
+        found["table"],
         least_ess,
-        effects=_padded(model.effects, size, not model.known),
+        effects=np.append(model.effects[:size], not model.known)[: len(finite)],
         finite=finite,
         constant=constant,
         assessed=assessed,
         rhat=kept(found["rhat"], np.nan),
         ess_bulk=kept(table["ess_bulk"], np.nan),
         ess_tail=kept(found["ess_tail"], np.nan),
-        error_scale=np.ones(size),
+        error_scale=np.ones(len(finite)),
         stuck=stuck,
         frozen=kept(found["frozen"]) * ~stuck,
         follows=follows,
@@ -258,11 +276,6 @@ def ebfmi(energy: Array) -> Array:
         return (np.diff(energy, axis=1) ** 2).sum(axis=1) / (deviations**2).sum(axis=1)
 
 
-def _padded(mask: np.ndarray, size: int, density: bool) -> np.ndarray:
-    """Give a mask of the fit's labels a value for the log density, if it was added."""
-    return np.append(mask, density)[:size]
-
-
 def _divergent(fit: Fit) -> np.ndarray | None:
     flags = fit.statistics.get("diverging")
     return None if flags is None or np.isnan(flags).any() else flags != 0
@@ -280,9 +293,7 @@ def _by_name(
         return np.column_stack(list(found.values()))
 
     joined = over_blocks(side_by_side, arrays)
-    pieces = np.split(
-        joined, np.cumsum([prod(x) for x in shapes.values()])[:-1], axis=1
-    )
+    pieces = np.split(joined, np.cumsum([*map(prod, shapes.values())])[:-1], axis=1)
     return {
         name: piece.reshape(-1, *shape)
         for (name, shape), piece in zip(shapes.items(), pieces, strict=True)
@@ -337,15 +348,9 @@ def _allowing_for_ties(block: Block, table: dict[str, Array]) -> tuple[Array, Ar
     return rhat, tail
 
 
-def _coarse(
-    found: dict[str, Array],
-    mean: Array,
-    sd: Array,
-    mixes: np.ndarray,
-    digits: int | None,
-) -> np.ndarray:
+def _coarse(found: dict[str, Array], mixes: Array, digits: int | None) -> np.ndarray:
     """Say which quantities were rounded to steps that are large beside their SD."""
-    gap, values = found["gap"], found["values"]
+    gap, values, mean, sd = (found[name] for name in ("gap", "values", "mean", "sd"))
     # A constant may flicker between two rounded values, and a computed 1 around 1. But
     # if it takes more values, or the chains differ in it, it may be no constant at all.
     flickers = (values <= 2) & mixes
@@ -360,20 +365,15 @@ def _without_credit_for_order(run: Measurements) -> Measurements:
 
     Shuffled draws look perfectly mixed, however slowly the chains moved.
     """
-    rows = [run.fit.model.rows[label] for label in run.fit.record.order_assumed]
-    slowest = run.effects & ~run.has_role(Role.OWN)
-    table, error_scale = run.table.copy(), run.error_scale.copy()
+    rows = [run.model.rows[label] for label in run.fit.record.order_assumed]
+    slowest = run.effects & ~run.model.has_role(Role.OWN)
+    table, scale = run.table.copy(), run.error_scale.copy()
     ess = {"ess_bulk": run.ess_bulk.copy(), "ess_tail": run.ess_tail.copy()}
     for name, values in ess.items():
         cap = np.fmin.reduce(values[slowest], initial=np.inf)
-        error_scale[rows] = np.fmax(error_scale[rows], np.sqrt(values[rows] / cap))
+        scale[rows] = np.fmax(scale[rows], np.sqrt(values[rows] / cap))
         table[rows, COLUMNS.index(name)] = values[rows] = np.minimum(values[rows], cap)
     for name in ("mcse_mean", "mcse_sd"):
-        table[rows, COLUMNS.index(name)] *= error_scale[rows]
-    return replace(
-        run,
-        table=table,
-        error_scale=error_scale,
-        ess_bulk=ess["ess_bulk"],
-        ess_tail=ess["ess_tail"],
-    )
+        table[rows, COLUMNS.index(name)] *= scale[rows]
+    bulk, tail = ess.values()
+    return replace(run, table=table, error_scale=scale, ess_bulk=bulk, ess_tail=tail)

@@ -117,7 +117,7 @@ def rounded_off(
     return decimal & (significant | fixed)
 
 
-def coarse_step(x: Array, limit: float) -> float | None:
-    """Return the step of a statistic that is continuous by nature, if it is coarse."""
+def is_coarse(x: Array, limit: float) -> bool:
+    """Say whether a statistic that is continuous by nature moves in coarse steps."""
     (gap,), _ = grid(np.sort(x.reshape(1, -1)))
-    return gap if limit * x.std() < gap < abs(x).max() * limits.LAST_DIGIT else None
+    return bool(limit * x.std() < gap < abs(x).max() * limits.LAST_DIGIT)

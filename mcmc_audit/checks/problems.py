@@ -11,7 +11,7 @@ from . import limits
 from .findings import MIXING, Fact, Finding
 from .length import chance_of, own_ess, unsettled_draws
 from .measurements import Measurements
-from .movement import coarse_step, middle
+from .movement import is_coarse, middle
 from .tails import unsteady_end
 
 # A check yields a finding for a problem, and a bare fact for a note.
@@ -20,9 +20,8 @@ type Results = Iterator[Finding | Fact]
 
 def find_problems(run: Measurements) -> tuple[list[Finding], list[Fact]]:
     """List the problems, in the order in which to mend them, and the notes."""
-    checks = (_chains, _rounding, _warmup, _stillness, _copies, _divergences)
-    checks_after = (_rhat, _ess, _tails, _energy)
-    found = [each for check in (*checks, *checks_after) for each in check(run)]
+    first = (_chains, _rounding, _warmup, _stillness, _copies, _divergences)
+    found = [x for check in (*first, _rhat, _ess, _tails, _energy) for x in check(run)]
     mixes = not any(isinstance(x, Finding) and x.kind in MIXING for x in found)
     found += _tree_depth(run, mixes)
     problems = [each for each in found if isinstance(each, Finding)]
@@ -50,18 +49,14 @@ def _chains(run: Measurements) -> Results:
     if promised > chains:
         seen = Fact("fewer_than_promised", promised=promised, chains=chains)
         yield Finding("chains_missing", [seen])
-    elif (
-        len(ids) == chains > 1
-        and promised < chains
-        and max(ids) <= limits.LAST_CHAIN_ID
-    ):
+    elif len(ids) == chains > max(promised, 1) and max(ids) <= limits.LAST_CHAIN_ID:
         first = min(ids) if chains >= limits.DEFAULT_CHAINS else 1
         if absent := sorted(set(range(first, max(ids))) - ids):
             yield Finding("chains_missing", [Fact("ids_missing", ids=absent)])
     if draws < limits.ESS_PER_CHAIN:
         seen = Fact("few_draws", draws=draws, needed=limits.ESS_PER_CHAIN)
         yield Finding("few_draws", [seen])
-    if names := run.named(~run.finite & ~run.has_role(Role.PRIOR)):
+    if names := run.named(~run.finite & ~run.model.has_role(Role.PRIOR)):
         yield Finding("non_finite", [Fact("non_finite", count=len(names))], names)
 
 
@@ -77,7 +72,7 @@ def _rounding(run: Measurements) -> Results:
     names, statistics = run.named(run.coarse), run.fit.statistics
     seen = [Fact("rounded", count=len(names))] if names else []
     for key, limit in (("energy", limits.COARSE_ENERGY), ("lp", limits.COARSE)):
-        if key in statistics and coarse_step(statistics[key], limit):
+        if key in statistics and is_coarse(statistics[key], limit):
             seen.append(Fact(f"rounded_{key}"))
     if seen:
         yield Finding("rounding", seen, names)
@@ -104,8 +99,8 @@ def _warmup(run: Measurements) -> Results:
 
 
 def _stillness(run: Measurements) -> Results:
-    own, draws = slice(len(run.table)), run.fit.shape[1]
-    if (run.constant | run.has_role(Role.PRIOR))[own].all() and draws > 1:
+    own, draws = slice(run.size), run.fit.shape[1]
+    if (run.constant | run.model.has_role(Role.PRIOR))[own].all() and draws > 1:
         yield Finding("stuck", [Fact("nothing_moved")], run.named(run.constant[own]))
         return
     seen = []
@@ -144,7 +139,7 @@ def _divergences(run: Measurements) -> Results:
         if run.fit.can_diverge:
             yield Finding("divergences_missing", [Fact("no_record")])
     elif count := int(run.divergent.sum()):
-        lean = abs(run.lean) * ~run.has_role(Role.WORKINGS, Role.LOG_DENSITY)
+        lean = abs(run.lean) * run.in_summary
         limit = max(limits.LEANING, limits.GATHERED_ANYWHERE / np.sqrt(count))
         chains = run.divergent.any(axis=1)
         seen = Fact("diverged", count=count, of=run.divergent.size, chains=chains)
@@ -173,8 +168,7 @@ def _by_chance(run: Measurements, above: np.ndarray) -> np.ndarray:
     A chain that is off lowers the pooled ESS, so the chains' own ESS is the measure.
     """
     by_chance = np.zeros_like(above)
-    diverged = run.divergent is not None and run.divergent.any()
-    if diverged or not run.lowest_ess >= limits.ESS_BORDERLINE * run.least_ess:
+    if run.divergences or not run.lowest_ess >= limits.ESS_BORDERLINE * run.least_ess:
         return by_chance
     allowance = limits.RHAT_FALSE_ALARMS / run.assessed.sum()
     for row in np.flatnonzero(above & ~run.effects).tolist():
@@ -219,10 +213,8 @@ def _unsteady_ends(run: Measurements, rows: list[int]) -> list[Fact]:
         return []
     row, end = next(iter(ends.items()))
     names, by_chain = [run.labels[row] for row in ends], middle(run.quantity(row), end)
-    low, high = by_chain.min(), by_chain.max()
-    return [
-        Fact("unsteady_end", names=names, name=names[0], end=end, low=low, high=high)
-    ]
+    span = {"low": by_chain.min(), "high": by_chain.max()}
+    return [Fact("unsteady_end", names=names, end=end, **span)]
 
 
 def _energy(run: Measurements) -> Results:
@@ -239,10 +231,7 @@ def _tree_depth(run: Measurements, mixes: bool) -> Results:
     of, count = int(np.prod(run.fit.shape)), run.depth_hits
     seen = Fact("depth_hits", count=count, of=of)
     if count is None and run.depths is not None:
-        deepest, default = (
-            np.fmax.reduce(run.depths, axis=None),
-            run.fit.program.default_depth,
-        )
+        deepest, default = run.deepest, run.fit.program.default_depth
         there = int((run.depths == deepest).sum())
         if deepest == default or (deepest > default and there >= limits.PILED_UP * of):
             count = there
@@ -271,13 +260,13 @@ def notes_on_quantities(run: Measurements) -> Iterator[Fact]:
     """Say which quantities were not assessed, or not in the usual way."""
     record = run.fit.record
     # A family's parameter is constant only if the model fixes it, as brms does disc.
-    by_design = run.has_role(Role.FAMILY) & run.fit.program.writes_model
+    by_design = run.model.has_role(Role.FAMILY) & run.fit.program.writes_model
     if names := run.named(run.constant & ~by_design):
         yield Fact("constant", names=names)
-    for column, judged in (("rhat", run.rhat), ("ess_tail", run.ess_tail)):
-        filled_in = np.isnan(run.column(column)) & ~np.isnan(judged[: len(run.table)])
-        if (names := run.named(filled_in)) and not run.far_apart:
-            yield Fact(f"ties_in_{column}", names=names)
+    for column, diagnostic in (("rhat", "R-hat"), ("ess_tail", "tail ESS")):
+        filled_in = np.isnan(run.column(column)) & ~np.isnan(getattr(run, column))
+        if (names := run.named(filled_in[: run.size])) and not run.far_apart:
+            yield Fact("ties", diagnostic=diagnostic, names=names)
     undefined = run.assessed & np.isnan(run.ess_bulk)
     if run.fit.shape[1] >= MIN_DRAWS and (names := run.named(undefined)):
         yield Fact("middle_draw_only", names=names)

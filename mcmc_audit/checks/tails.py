@@ -23,9 +23,8 @@ def long_tail_shape(block: Block) -> Array:
     inner = min(limits.TAIL_DRAWS, block.sorted.shape[1] // limits.TAIL_DRAWS)
     ends = block.sorted[:, [0, -1, inner, -1 - inner]]
     distance = abs(ends - block.quantile(0.5)[:, None])
-    long = (distance[:, :2] > limits.LONG_TAIL * distance[:, 2:]) & (
-        distance[:, 2:] > 0
-    )
+    outer, near = distance[:, :2], distance[:, 2:]
+    long = (outer > limits.LONG_TAIL * near) & (near > 0)
     values = np.count_nonzero(np.diff(block.sorted), axis=1, keepdims=True)
     long &= values >= limits.MANY_VALUES
     if (rows := long.any(axis=1)).any():
@@ -42,9 +41,7 @@ def k_limit(ess_tail: Array, chance: float) -> Array:
     return np.maximum(K_CLEARLY, K_HEALTHY - NormalDist().inv_cdf(chance) * error)
 
 
-def strays(
-    block: Block, table: dict[str, Array], chance: float
-) -> tuple[Array, np.ndarray]:
+def strays(block: Block, table: dict[str, Array], chance: float) -> tuple[Array, Array]:
     """Find draws far beyond any that the rest of the tail would lead one to expect.
 
     The tail of the chains' second halves is carried on as a power law, which
@@ -97,8 +94,7 @@ def unsteady_end(x: Array) -> float | None:
         (ess,) = ess_below(x[None], np.array([value]))
         reach = limits.END_REACH * np.sqrt(end * (1 - end) / np.nan_to_num(ess, nan=1))
         low, high = np.quantile(pooled, np.clip([end - reach, end + reach], 0, 1))
-        errors[end] = (
-            (high - low) / (2 * limits.END_REACH) / abs(value - middle(pooled))
-        )
+        mcse = (high - low) / (2 * limits.END_REACH)
+        errors[end] = mcse / abs(value - middle(pooled))
     end = max(errors, key=errors.__getitem__)
     return end if errors[end] > limits.UNSTEADY_END else None

@@ -216,6 +216,10 @@ CAPTIONS = {
     "modes": "Each chain stays in a mode of its own.",
 }
 
+LOW_ESS = (
+    "ESS was below {limit:,} for {count:,} of {of:quantities}; the smallest was "
+    "{worst:beside 0 {limit}}."
+)
 SEEN = {
     "one_chain": "There was only one chain.",
     "fewer_than_promised": (
@@ -268,14 +272,8 @@ SEEN = {
     "some_by_chance": (
         "For {count:,} of these, outside the effects, chance explains it."
     ),
-    "ess_bulk": (
-        "Bulk ESS was below {limit:,} for {count:,} of {of:quantities}; the smallest "
-        "was {worst:beside 0 {limit}}."
-    ),
-    "ess_tail": (
-        "Tail ESS was below {limit:,} for {count:,} of {of:quantities}; the smallest "
-        "was {worst:beside 0 {limit}}."
-    ),
+    "ess_bulk": f"Bulk {LOW_ESS}",
+    "ess_tail": f"Tail {LOW_ESS}",
     "pareto_k": (
         f"Pareto k was clearly above {K_LIMIT} for {{count:quantities}}; the largest "
         "was {worst:.2f}."
@@ -285,8 +283,8 @@ SEEN = {
         "{times:,.1f} times as large."
     ),
     "unsteady_end": (
-        "The interval is unsteady too: by chain, the {end:.1%} point of {name:name} "
-        "ran from {low:value} to {high:value}."
+        "The interval is unsteady too: by chain, the {end:.1%} point of "
+        "{names[0]:name} ran from {low:value} to {high:value}."
     ),
     "ebfmi_undefined": (
         "E-BFMI was undefined in {chains:chains}: the energy was constant or missing."
@@ -402,8 +400,8 @@ OUTLOOK = {
     "unclear": "The cause is unclear.",
     "worst": (
         "Look first at {name:name}, whose R-hat is {rhat:beside 2 1}. Its median is "
-        "{median:value}, and nine draws in ten lie between {low:value} and "
-        "{high:value}."
+        "{points[1]:value}, and nine draws in ten lie between {points[0]:value} and "
+        "{points[2]:value}."
     ),
     "look_at_the_traces": (
         "Next, look at the whole traces. If the chains overlap but wander slowly, they "
@@ -461,13 +459,9 @@ NOTES = {
         "right for a fixed value, such as the diagonal of a correlation matrix, but "
         "not for a parameter that you meant to estimate."
     ),
-    "ties_in_rhat": (
-        "Ties, as in a discrete quantity, leave the table's R-hat undefined for: "
-        "{names:names}. A version that allows for ties was checked."
-    ),
-    "ties_in_ess_tail": (
-        "Ties, as in a discrete quantity, leave the table's tail ESS undefined for: "
-        "{names:names}. A version that allows for ties was checked."
+    "ties": (
+        "Ties, as in a discrete quantity, leave the table's {diagnostic} undefined "
+        "for: {names:names}. A version that allows for ties was checked."
     ),
     "middle_draw_only": (
         "Not assessed, because only a middle draw differs, and splitting a chain "

@@ -10,7 +10,7 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
-from ..checks.findings import MAXIMUM, Cell, Fact, Finding, Findings, Level, View
+from ..checks.findings import MAXIMUM, Cell, Fact, Finding, Findings, Level
 from . import advice, remedies, wording
 from .advice import Advice, Link
 from .wording import counted, grouped, listed, printable
@@ -187,11 +187,9 @@ class Writer(Formatter):
             return wording.rounded(value, int(digits), float(limit))
         return format(value, format_spec)
 
-    def said(self, facts: Iterable[Fact], templates: Mapping[str, str]) -> str:
+    def said(self, facts: Iterable[Fact], table: Mapping[str, str]) -> str:
         setting = self.fit.program.acceptance_setting
-        said = (
-            self.format(templates[x.name], setting=setting, **x.values) for x in facts
-        )
+        said = (self.format(table[x.name], setting=setting, **x.values) for x in facts)
         return printable(" ".join(said))
 
     def labels(self, labels: Iterable[str]) -> list[str]:
@@ -202,9 +200,7 @@ class Writer(Formatter):
         return listed(shown) if len(shown) <= 3 else grouped(shown)
 
     def cell(self, cell: Cell, verb: str = "is") -> str:
-        return listed(
-            [f"{column} {verb} {self.level(column, x)}" for column, x in cell]
-        )
+        return listed([f"{name} {verb} {self.level(name, x)}" for name, x in cell])
 
     def level(self, column: str, level: Level) -> str:
         if isinstance(level, str):
@@ -218,10 +214,8 @@ class Writer(Formatter):
         if problem.marginal:
             title += " (borderline)"
         # These problems have no section but that of their cause.
-        causes = (
-            x for x in self.findings.causes if problem.kind in (x.kind, "divergences")
-        )
-        if cause := next(causes, None):
+        causes = self.findings.causes
+        for cause in [x for x in causes if problem.kind in (x.kind, "divergences")][:1]:
             link = self.link(cause, advice.CAUSES[cause.kind][1])
         link = self.link(problem, link)
         told = Advice(title, meaning, link, self.remedy(problem), self.code(problem))
@@ -256,13 +250,8 @@ class Writer(Formatter):
         return advice.FOR_FORMULAS.get(link, link) if program.writes_model else link
 
     def remedy(self, finding: Finding) -> str:
-        steps = [
-            Fact("move_the_slider", **step.values)
-            if step.name == "more_burn_in" and self.voice.slider
-            else step
-            for step in finding.cure
-        ]
-        return self.said(steps, remedies.CURES)
+        on_a_page = remedies.WITH_A_SLIDER if self.voice.slider else {}
+        return self.said(finding.cure, remedies.CURES | on_a_page)
 
     def code(self, finding: Finding) -> str:
         """Give the line with every change, if this finding is the first to have one."""
@@ -280,15 +269,14 @@ class Writer(Formatter):
         return line(every) if finding is first else ""
 
     def picture(self, cause: Finding) -> Picture:
-        view = cause.view or View(cause.parameters[0])
-        run = view.run or self.findings.run
+        run = cause.run or self.findings.run
         run = run.parts[cause.parts[0]] if cause.parts else run
-        caption, y_label = advice.CAPTIONS[cause.kind], self.voice.label(view.y)
-        y = run.quantity(run.labels.index(view.y))
+        caption, first = advice.CAPTIONS[cause.kind], cause.parameters[0]
+        x, x_label = run.quantity(first), self.voice.label(first)
         marked = run.divergent if cause.kind == "funnel" else None
-        if view.x is None:
-            return Picture(caption, y_label, y, marked=marked)
-        x, x_label = run.quantity(run.labels.index(view.x)), self.voice.label(view.x)
+        if not cause.against:
+            return Picture(caption, x_label, x, marked=marked)
+        y, y_label = run.quantity(cause.against), self.voice.label(cause.against)
         if cause.kind == "funnel":
             x, x_label = np.log(x.clip(x[x > 0].min())), f"log of {x_label}"
             caption = f"The effect spreads out as the SD grows. {caption}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from .explanation import Link
 from .outline import Block, Code, Heading, Headline, Paragraph, Table
 from .svg import figure
-from .text import Address, cited, code
+from .text import Address, cited
 from .wording import printable
 
 CLASSES = {"passed": "passed", "usable": "failed usable", "unusable": "failed"}
@@ -18,6 +18,11 @@ def as_html(blocks: Iterable[Block], address: Address) -> str:
     inner = "\n".join(_block(block, address) for block in blocks)
     # The other two classes keep MathJax from reading a $ in a name as mathematics.
     return f'<div class="mcmc-report tex2jax_ignore mathjax_ignore">\n{inner}\n</div>'
+
+
+def styled(blocks: Iterable[Block], address: Address) -> str:
+    """Write the blocks with their styles, to stand within any web page."""
+    return f"<style>{stylesheet()}</style>\n{as_html(blocks, address)}"
 
 
 def stylesheet(name: str = "report.css") -> str:
@@ -43,9 +48,8 @@ def _block(block: Block, address: Address) -> str:
             return f'<p class="{CLASSES[verdict]}">{plain(text)}</p>'
         case Heading():
             # A real heading would enter the contents of the notebook around it.
-            return (
-                f'<p class="head" role="heading" aria-level="3">{plain(block.text)}</p>'
-            )
+            heading = 'class="head" role="heading" aria-level="3"'
+            return f"<p {heading}>{plain(block.text)}</p>"
         case Paragraph(text, lead, link, role):
             words = plain(text)
             if lead:
@@ -54,7 +58,7 @@ def _block(block: Block, address: Address) -> str:
                 words += f" See {_link(link, address)}."
             return f'<p class="{role}">{words}</p>' if role else f"<p>{words}</p>"
         case Code():
-            return f"<pre>{escape(code(block))}</pre>"
+            return f"<pre>{plain(block.text)}</pre>"
         case Table():
             return _table(block)
     return figure(block)

@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..checks.digits import unsteady
 from ..checks.findings import Finding, Findings
-from ..checks.limits import RHAT_LIMIT
+from ..checks.limits import EBFMI_LIMIT, RHAT_LIMIT
 from ..checks.measurements import Measurements
 from ..fit import Fit
 from ..model import Quantity, Role
 from ..record import Record
 from .explanation import Voice, explain
-from .wording import counted, listed, printable, quantities, some_of
-from .worst import worst
+from .wording import counted, listed, printable, quantities, rounded, some_of
 
 # What a paper calls a quantity that has a prior.
 PRIORS_ON = {
@@ -34,6 +33,32 @@ CAVEATS = {
     "tree_depth": "the limit on tree depth made the sampler inefficient",
     "heavy_tail": "{} had a tail too heavy for a reliable mean",
 }
+
+
+class Diagnostic(NamedTuple):
+    value: float
+    text: str
+
+
+def worst(run: Measurements) -> dict[str, Diagnostic]:
+    """Give each diagnostic under its kind of problem, but none that is undefined."""
+    found = {}
+    for kind, values, pick, decimals, limit in (
+        ("rhat", run.rhat, np.nanmax, 3, RHAT_LIMIT),
+        ("ess_bulk", run.ess_bulk, np.nanmin, 0, run.least_ess),
+        ("ess_tail", run.ess_tail, np.nanmin, 0, run.least_ess),
+        ("ebfmi", run.ebfmi, np.nanmin, 2, EBFMI_LIMIT),
+    ):
+        if values is not None and not np.isnan(values).all():
+            value = float(pick(values))
+            found[kind] = Diagnostic(value, rounded(value, decimals, limit))
+    for kind, count in (
+        ("divergences", None if run.divergent is None else run.divergences),
+        ("tree_depth", run.depth_hits),
+    ):
+        if count is not None:
+            found[kind] = Diagnostic(count, f"{count:,}")
+    return found
 
 
 def paragraph(findings: Findings, voice: Voice) -> str:
@@ -63,7 +88,7 @@ def diagnostics(run: Measurements, cite: bool = False) -> str:
         )
     total = f"{np.prod(run.fit.shape):,} transitions"
     if "divergences" in found:
-        count = int(found["divergences"].value)
+        count = run.divergences
         were = f"{count:,} of {total} {'was' if count == 1 else 'were'} divergent"
         clauses.append(were if count else "there were no divergent transitions")
     if run.depth_hits:
@@ -79,7 +104,7 @@ def diagnostics(run: Measurements, cite: bool = False) -> str:
 
 def details(run: Measurements) -> str:
     """State the settings and diagnostics that the paragraph has no room for."""
-    record, found, own = run.fit.record, worst(run), len(run.fit.labels)
+    record, found, own = run.fit.record, worst(run), run.size
     assessed = ~np.isnan(run.ess_bulk)
     sentences = [f"R-hat and ESS were checked for {quantities(int(assessed.sum()))}"]
     if assessed[own:].any():
@@ -113,12 +138,11 @@ def shown(quantity: Quantity, voice: Voice) -> str:
 
 def which_run(finding: Finding) -> str:
     """Name the longer run, if something was seen only in the whole of that."""
-    if not (whole := finding.fact("whole_run")):
+    if not finding.run:
         return ""
-    found = worst(whole["run"]).get(finding.kind)
-    return f" in the whole of run {whole['number']}" + (
-        f" ({found.text})" if found else ""
-    )
+    found = worst(finding.run).get(finding.kind)
+    words = f" in the whole of run {finding.seen[0]['number']}"
+    return f"{words} ({found.text})" if found else words
 
 
 def _model(fit: Fit, voice: Voice) -> str:
@@ -220,7 +244,7 @@ def _verdict(findings: Findings, voice: Voice) -> str:
             + which_run(each)
             for each in findings.problems
         ]
-        if count := len(unsteady(findings)):
+        if count := len(findings.unsteady):
             caveats.append(f"the interval of {count:,} of these was unsteady too")
         sentence = f"We judged the run usable, although {listed(caveats)}"
     else:
@@ -233,8 +257,8 @@ def _verdict(findings: Findings, voice: Voice) -> str:
 
 def _precision(run: Measurements) -> str:
     """State the largest MCSE of an effect's mean, beside its posterior SD."""
-    model = run.fit.model
-    sound = model.effects & (run.finite & ~run.constant & ~run.heavy)[: len(run.table)]
+    model = run.model
+    sound = model.effects & run.finite & ~run.constant & ~run.heavy
     shares = (run.column("mcse_mean") / run.column("sd"))[sound]
     if np.isnan(shares).all():
         return ""

@@ -7,14 +7,13 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
-from ..checks.digits import Digits, digits, unsteady
+from ..checks.digits import Digits, digits
 from ..checks.findings import Findings
 from ..checks.measurements import Measurements
 from ..model import POPULATION, Role
 from . import methods
 from .explanation import Cause, Link, Picture, Problem, Voice, explain
 from .wording import counted, grouped, listed, quantities, some_of, two_digits
-from .worst import worst
 
 VERDICTS = {"passed": "passed", "usable": "usable", "unusable": "not usable"}
 LIMITS_OF_A_PASS = (
@@ -111,8 +110,7 @@ def outline(findings: Findings, voice: Voice, full: bool = False) -> Iterator[Bl
         yield Table(["data set", *DIAGNOSTICS], rows)
     suspects = most_suspect(findings, 2 if said.causes and not full else 3)
     # Trouble in one of several uneven runs may lie before the draws that were compared.
-    views = (each.view.run for each in findings.problems if each.view)
-    plotted = next(filter(None, views), run)
+    plotted = next((each.run for each in findings.problems if each.run), run)
     plots = [Traces([trace(plotted, row, voice.label) for row in suspects])]
     yield from plots if suspects and said.problems else []
     for note in said.notes:
@@ -145,7 +143,7 @@ def headline(findings: Findings) -> str:
 
 def worst_cells(run: Measurements) -> list[str]:
     """Give the run's worst value of each of the `DIAGNOSTICS`."""
-    values = worst(run)
+    values = methods.worst(run)
     ess = [values[kind] for kind in ("ess_bulk", "ess_tail") if kind in values]
     return [
         values["rhat"].text if "rhat" in values else "undefined",
@@ -157,35 +155,28 @@ def worst_cells(run: Measurements) -> list[str]:
 def in_reading_order(run: Measurements) -> list[int]:
     """List every quantity's row: the user's own, then the effects, then the rest."""
     place = {role: i for i, roles in enumerate(REPORTED) for role in roles}
-    places = [place.get(each.role, len(REPORTED)) for each in run.fit.model.quantities]
+    places = [place.get(each.role, len(REPORTED)) for each in run.model.quantities]
     return np.argsort(places, kind="stable").tolist()
 
 
 def reported(run: Measurements) -> list[int]:
     """List the rows of the quantities that a paper might report."""
-    model = run.fit.model
+    model = run.model
     wanted = model.has_role(*(role for roles in REPORTED for role in roles))
     wanted &= model.effects | ~model.in_large_array
-    wanted &= (run.finite & ~run.constant)[: len(wanted)]
+    wanted &= run.finite & ~run.constant
     return [row for row in in_reading_order(run) if wanted[row]]
 
 
 def most_suspect(findings: Findings, most: int) -> list[int]:
     """List the rows of each finding's worst quantity, then its next; then by ESS."""
     run = findings.run
-    row_of = {label: row for row, label in enumerate(run.labels)}
     suspects = [each.parameters for each in (*findings.causes, *findings.problems)]
-    named = [
-        row_of[label]
-        for place in range(most)
-        for labels in suspects
-        for label in labels[place : place + 1]
-        if label in row_of
-    ]
-    ess = np.fmin(run.ess_bulk, run.ess_tail)
+    labels = (x[place] for place in range(most) for x in suspects if x[place:])
+    named = [run.model.rows[label] for label in labels if label in run.model.rows]
     # A constant may be a copy of the data, and its plot would show nothing else.
-    others = [row for row in np.argsort(ess).tolist() if not run.constant[row]]
-    workings = set(np.flatnonzero(run.fit.model.has_role(Role.WORKINGS, Role.PRIOR)))
+    others = [row for row in np.argsort(run.ess).tolist() if not run.constant[row]]
+    workings = set(np.flatnonzero(run.model.has_role(Role.WORKINGS, Role.PRIOR)))
     rows = [row for row in dict.fromkeys(named + others) if run.finite[row]]
     return sorted(rows, key=workings.__contains__)[:most]
 
@@ -203,7 +194,7 @@ def _source(run: Measurements, voice: Voice) -> str:
     """Say which fit this is, so that no report can be taken for another's."""
     record = run.fit.record
     judged = quantities(len(run.labels))
-    if density := run.labels[len(run.fit.labels) :]:
+    if density := run.labels[run.size :]:
         judged += f", counting the log density ({density[0]})"
     facts = [judged, *methods.software(record)[:1]]
     if record.formula:
@@ -238,7 +229,7 @@ def _problem(problem: Problem, number: int) -> Iterator[Block]:
 
 def _digits(findings: Findings, voice: Voice, full: bool) -> Iterator[Block]:
     run = findings.run
-    model, rows = run.fit.model, reported(run)
+    model, rows = run.model, reported(run)
     if not full:
         rows = [row for row in rows if model.effects[row] or run.heavy[row]] or rows
     room = MANY_ROWS if full else min(FEW_ROWS + len(run.fit.record.own), MANY_ROWS)
@@ -275,8 +266,7 @@ def _digits(findings: Findings, voice: Voice, full: bool) -> Iterator[Block]:
             f"The median and its MCSE are given for {some_of(heavy)}, because the "
             "tail is too heavy for a reliable mean or SD."
         )
-    no_interval = unsteady(findings)
-    if blank := [names[row] for row in shown if run.labels[row] in no_interval]:
+    if blank := [names[row] for row in shown if run.labels[row] in findings.unsteady]:
         remarks.append(f"The interval of {some_of(blank)} is too unsteady to report.")
     if left := len(rows) - len(shown):
         remarks.append(f"Left out for room: {quantities(left)}.")

@@ -52,11 +52,11 @@ def row_of(name: str, findings: Findings) -> Row:
 
     mean, mcse = run.column("mean").tolist(), run.column("mcse_mean").tolist()
     means: dict[str, Sequence[float]] = {
-        run.fit.model.numbered[run.labels[row]]: (mean[row], mcse[row])
+        run.model.numbered[run.labels[row]]: (mean[row], mcse[row])
         for row in reported(run)
         if mcse[row] > 0 and not run.heavy[row]
     }
-    names = (record.program, record.prior_only, sorted(run.fit.labels))
+    names = (record.program, record.prior_only, sorted(run.labels[: run.size]))
     signature = crc32(ascii(names).encode())
     return Row(name, [verdict, *worst_cells(run)], signature, record.formula, means)
 

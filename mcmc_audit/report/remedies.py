@@ -112,7 +112,6 @@ CURES = {
         "warmup."
     ),
     "more_burn_in": "Drop {share:.0%} of each run as burn-in, and audit it again.",
-    "move_the_slider": "Move the burn-in slider to {share:.0%}.",
     "most_of_the_run": "That is most of the run, so expect to need a longer one too.",
     # The model
     "give_a_prior": "Give {coefs:coefs} a prior such as normal(0, {sd}).",
@@ -162,6 +161,7 @@ CURES = {
         f"them: replace them with what you knew beforehand. {CHANGE}"
     ),
 }
+WITH_A_SLIDER = {"more_burn_in": "Move the burn-in slider to {share:.0%}."}
 
 
 def refit(

@@ -3,19 +3,17 @@
 import math
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mcmc_helpers._checks import whole_number
 from mcmc_helpers.estimators.summary import COLUMNS
 
-from ..checks.digits import ESTIMATES, digits, unsteady
+from ..checks.digits import ESTIMATES, digits
 from ..checks.findings import Findings
 from . import methods
 from .explanation import Voice, explain
 from .outline import in_reading_order, most_suspect, outline, reported, trace
 from .text import as_text
-from .worst import worst
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +67,7 @@ class Report:
         import pandas as pd
 
         run = self._findings.run
-        return pd.DataFrame(run.table, run.fit.labels, list(COLUMNS))
+        return pd.DataFrame(run.table, run.labels, list(COLUMNS))[: run.size]
 
     @cached_property
     def digits(self) -> "DataFrame":
@@ -126,12 +124,10 @@ class Report:
         `book` gives the site's address.
         """
         from ..batch import Audit, save_supplement
-        from .supplement import check_target
 
-        record, target = self._findings.run.fit.record, Path(path).expanduser()
-        check_target(target, [str(target.parent / file) for file in record.files])
+        record = self._findings.run.fit.record
         audit = Audit(record.files, record.name, self._findings)
-        return save_supplement([audit], target, book)
+        return save_supplement([audit], path, book)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -140,10 +136,9 @@ class Report:
         return as_text(outline(self._findings, self._voice))
 
     def _repr_html_(self) -> str:
-        from .html import as_html, stylesheet, to_notebooks
+        from .html import styled, to_notebooks
 
-        report = as_html(outline(self._findings, self._voice), to_notebooks)
-        return f"<style>{stylesheet()}</style>\n{report}"
+        return styled(outline(self._findings, self._voice), to_notebooks)
 
 
 def variable_of(name: str | None) -> str:
@@ -160,40 +155,36 @@ def variable_of(name: str | None) -> str:
 def digit_columns(findings: Findings) -> dict[str, list[Any]]:
     """Give the columns of `Report.digits`, and its labels under "quantity"."""
     run = findings.run
-    order, found = in_reading_order(run), digits(findings)
+    order, found = in_reading_order(run)[: run.size], digits(findings)
     columns: dict[str, list[Any]] = {"quantity": [run.labels[row] for row in order]}
     for place, prefix in enumerate(("", "mcse_", "text_")):
         for name in ESTIMATES:
             columns[prefix + name] = [found[row][name][place] for row in order]
     notes = {run.labels[row]: HEAVY for row in order if run.heavy[row]}
-    notes |= dict.fromkeys(unsteady(findings), UNSTEADY)
+    notes |= dict.fromkeys(findings.unsteady, UNSTEADY)
     return columns | {"note": [notes.get(label, "") for label in columns["quantity"]]}
 
 
 def as_data(findings: Findings, voice: Voice) -> dict[str, Any]:
     """Give only what strict JSON can hold: what is undefined or infinite is None."""
     run, said = findings.run, explain(findings, voice)
-    values = {kind: diagnostic.value for kind, diagnostic in worst(run).items()}
+    values = {kind: diagnostic.value for kind, diagnostic in methods.worst(run).items()}
     rows = reported(run)
 
     def fields(finding: Any, *names: str) -> dict[str, Any]:
-        named = {name: getattr(finding, name) for name in ("kind", *names)}
-        advice = {key: getattr(finding, key) for key in ("remedy", "code", "section")}
-        return named | {"parameters": list(finding.parameters)} | advice
+        keys = ("kind", *names, "parameters", "remedy", "code", "section")
+        return {key: getattr(finding, key) for key in keys}
 
     return {
         "verdict": findings.verdict,
         "passed": findings.verdict == "passed",
         "chains": run.fit.shape[0],
         "draws": run.fit.shape[1],
-        "quantities": len(run.fit.labels),
+        "quantities": run.size,
         "imputations": run.fit.record.imputations,
         **{key: _number(values.get(kind, math.nan)) for key, kind in EXTREMES.items()},
         "unchecked": findings.unchecked,
-        "problems": [
-            fields(each, "seen") | {"marginal": bool(each.marginal)}
-            for each in said.problems
-        ],
+        "problems": [fields(each, "seen", "marginal") for each in said.problems],
         "causes": [fields(each, "evidence") for each in said.causes],
         "effects_reached": findings.reached,
         "notes": said.outlook + said.notes,

@@ -99,7 +99,7 @@ def remaining_words(sections: Sequence[Section]) -> str:
     return printable(f"{sentence}.")
 
 
-def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
+def check_target(path: Path, inputs: Iterable[str | Path]) -> None:
     """Refuse to write where a fit, or anything but a web page, would be lost."""
     if path.is_dir() or not path.resolve().parent.is_dir():
         raise ValueError(f"{path}: give a file's name, in a folder that exists.")
@@ -114,9 +114,9 @@ def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
         )
 
 
-def save(path: Path, html: str) -> None:
+def save(path: Path, sections: Sequence[Section]) -> None:
     """Write the whole document or, if the disk is full, leave the old one as it was."""
-    data = html.encode("utf-8", errors="replace")
+    data = document(sections, numbered=True).encode("utf-8", errors="replace")
     if path.exists() and not path.is_file():  # a pipe, say
         path.write_bytes(data)
         return

@@ -197,10 +197,8 @@ def _chain(kind: str, x: Array, y: Array, floor: float, chain: int, of: int) -> 
         look = 'stroke-width="3.5" stroke-linecap="round" stroke-opacity=".55"'
     else:
         kept = _extremes(y, most)
-        steps = np.diff([x[kept], y[kept]]).T.ravel().tolist()
-        path = f"M{x[0]} {y[0]}l{' '.join(map(str, steps or [0, 0]))}".replace(
-            " -", "-"
-        )
+        steps = np.diff([x[kept], y[kept]]).T.ravel().tolist() or [0, 0]
+        path = f"M{x[0]} {y[0]}l{' '.join(map(str, steps))}".replace(" -", "-")
         look = f'stroke-width="{0.8 if len(x) > 200 else 1.5}" stroke-opacity=".85"'
         look += ' stroke-linejoin="round"'
     return f'<path d="{path}" fill="none" stroke="{colour}" {look} {UNSCALED}/>'
@@ -246,9 +244,8 @@ def _key(panel: Panel) -> str:
             words = f"chains {listed(numbers)}"
         if numbers[2:]:
             words = f"chains {numbers[0]}, {numbers[1]} and so on"
-        entries.append(
-            (f'<path d="M-6 0H6" stroke="{colour}" stroke-width="4"/>', words)
-        )
+        sign = f'<path d="M-6 0H6" stroke="{colour}" stroke-width="4"/>'
+        entries.append((sign, words))
     if panel.marked is not None and (marks := int(panel.marked.sum())):
         some = f" ({MOST_MARKS} of {marks:,} shown)" if marks > MOST_MARKS else ""
         entries.append((TRIANGLE, f"divergent{some}"))

@@ -1,7 +1,7 @@
 """A report as plain text, for a terminal."""
 
 from collections.abc import Callable, Iterable, Sequence
-from textwrap import fill, indent
+from textwrap import fill
 from unicodedata import combining, east_asian_width
 
 from .explanation import Link
@@ -30,10 +30,6 @@ def on_site(book: str | None) -> Address:
     return lambda link: f"{root}/{link.address}" if root else None
 
 
-def code(block: Code) -> str:
-    return "\n".join(map(printable, block.text.split("\n")))
-
-
 def _block(block: Block, address: Address) -> str:
     match block:
         case Headline():
@@ -50,7 +46,7 @@ def _block(block: Block, address: Address) -> str:
                 printable(words), WIDTH, break_long_words=False, break_on_hyphens=False
             )
         case Code():
-            return indent(code(block), "    ")
+            return f"    {printable(block.text)}"
         case Table():
             return _table(block)
     return ""

@@ -109,11 +109,10 @@ class Session:
             run = audit.findings.run
             if (share := run.fit.record.burn_in) is not None:
                 slider = SLIDER.format(percent=round(100 * share))
-            density = range(len(run.fit.labels), len(run.labels))
             picker = PICKER.format(
                 options="".join(
                     f'<option value="{row}">{plain(run.labels[row])}'
-                    for row in [*in_reading_order(run), *density]
+                    for row in in_reading_order(run)
                 )
             )
         blocks = audit.blocks(full=True, slider=bool(slider))

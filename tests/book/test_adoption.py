@@ -1,6 +1,7 @@
 """A lecturer's ordinary edits break house style at most: the book still builds.
 
-She drops every chapter from a copy of the project, and adds a careless one of her own.
+She drops every chapter from a copy of the project, and adds the starter and a careless
+one of her own.
 """
 
 import os
@@ -16,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from tools.contents import ROOT, pages
 
-MINE = "book/99-mine.ipynb"
+MINE, STARTER = "book/99-mine.ipynb", "19-twice-the-draws.ipynb"
 CELLS = [
     new_markdown_cell("# 99. Mine\n\nA **zeugma**, as Nobody (1999) says."),
     new_markdown_cell("See [Nobody (1999)](references.md) and [this](dropped.ipynb)."),
@@ -46,9 +47,15 @@ def hers(tmp_path_factory):
     shutil.copy(ROOT / ".python-version", root)
     write(root / MINE, CELLS)
     write(root / "book/dropped.ipynb", [new_code_cell("assert False")])
+    shutil.copy(ROOT / "docs/starter" / STARTER, root / "book")
+    shutil.copy(ROOT / "docs/starter/ch19.py", root / "mcmc_helpers/exercises")
+    config = yaml.safe_load((root / "_config.yml").read_text("utf-8"))
+    config |= {"title": "Chains & Co", "author": "A. Lecturer"}
+    (root / "_config.yml").write_text(yaml.safe_dump(config))
     (root / "book/references.md").touch()
     first, *rest = (page.relative_to(ROOT) for page in pages())
-    kept = [MINE, *(page.as_posix() for page in rest if page.suffix == ".md")]
+    kept = [MINE, f"book/{STARTER}"]
+    kept += [page.as_posix() for page in rest if page.suffix == ".md"]
     part = {"caption": "Mine", "chapters": [{"file": name} for name in kept]}
     toc = {"format": "jb-book", "root": first.as_posix(), "parts": [part]}
     (root / "_toc.yml").write_text(yaml.safe_dump(toc, sort_keys=False))
@@ -69,12 +76,16 @@ def test_her_chapter_is_tested_and_no_dropped_one(hers):
 
 
 def test_the_site_builds_and_a_link_to_a_dropped_chapter_is_text(hers):
-    main = "from jupyter_book.cli.main import main; main()"
-    python(hers, "-c", main, "build", ".", "-W", "--nitpick", "--keep-going")
+    python(hers, "-m", "tools.site.build")
     html = (hers / "_build/html/book/99-mine.html").read_text("utf-8")
     page = BeautifulSoup(html, "html.parser")
     assert "fresh 1" in page.text and "stale output" not in page.text
     assert "and this." in page.text and not page.select("a[href*=dropped]")
+    for name in ("book/welcome", "book/19-twice-the-draws-slides", "audit/index"):
+        html = (hers / f"_build/html/{name}.html").read_text("utf-8")
+        words = BeautifulSoup(html, "html.parser").text
+        assert "Chains & Co" in words and "A. Lecturer" in words
+        assert "Monte Carlo for Linguists" not in words
 
 
 def test_house_style_objects_and_tidy_mends_what_it_can(hers):

@@ -180,7 +180,7 @@ def test_a_rebuild_runs_only_what_changed_and_a_failed_one_keeps_the_site(tmp_pa
     plot = code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
     reads = code("import mine\nprint(open('data/value.txt').read(), mine.WORD)")
     write_book(tmp_path, [text("# 1. Title"), reads, plot])
-    shutil.copy(ROOT / "tools/contents.py", tmp_path / "tools")
+    shutil.copytree(ROOT / "r", tmp_path / "r")
     (tmp_path / "book/mine.py").write_text("WORD = 'kept'")
     assert len(make_book()) == 2
     assert read(tmp_path).select("picture source[srcset*=narrow]")

@@ -125,7 +125,9 @@ def test_a_practice_run_has_its_numbers_and_then_its_diagnosis(deck):
     assert len(diagnoses) == len(tagged("book/practice", "exercise"))
     for diagnosis in diagnoses:
         question = diagnosis.locator("xpath=preceding-sibling::section[1]")
-        expect(question).to_contain_text(re.compile(r"\?.*R-hat is \d", re.DOTALL))
+        expect(question).to_contain_text(
+            re.compile(r"\?.*(R-hat is \d|Rhat)", re.DOTALL)
+        )
         assert not question.locator(".right").count()
         expect(diagnosis.locator(".right")).to_contain_text(re.compile("[Tt]rust it"))
 

@@ -22,7 +22,8 @@ def test_links_reach_a_file():
         (ROOT / page).parent / target
         for page in PAGES
         for target in re.findall(
-            r'(?:\]\(|src=")(?!http)([^)#"]+)', (ROOT / page).read_text("utf-8")
+            r'(?:\]\(|src=")(?!http)([^)#"]+)',
+            re.sub("`[^`\n]+`", "", (ROOT / page).read_text("utf-8")),
         )
     ]
     assert targets and not [path for path in targets if not path.exists()]

@@ -17,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from itertools import compress
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from ..contents import ROOT, notebooks
 from .notebooks import failures
 from .planted import BUGS, Bug
 
+PACKAGES = ("mcmc_audit", "mcmc_helpers")
 # Each check needs a process that has not yet imported the package. Forking it from
 # one that has imported these saves several seconds a time.
 LIBRARIES = [
@@ -47,16 +49,15 @@ def planted(bug: Bug | None) -> Iterator[None]:
     """Import a temporary copy of the package, with `bug` in it."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
-        for package in ("mcmc_audit", "mcmc_helpers"):
+        for package in PACKAGES:
             shutil.copytree(ROOT / package, copy / package)
         if bug:
             before, after = (copy / bug.module).read_text("utf-8").split(bug.old)
             (copy / bug.module).write_text(before + bug.new + after, "utf-8")
         sys.path.insert(0, folder)
         os.environ["PYTHONPATH"] = folder
-        import mcmc_helpers
-
-        assert Path(mcmc_helpers.__file__).parents[1] == copy
+        for package in PACKAGES:  # now, before pytest puts the checkout first
+            assert Path(str(import_module(package).__file__)).parents[1] == copy
         yield
 
 

@@ -50,8 +50,8 @@ def cause_in(log: str) -> str:
         return f"{found[1]}, {place_of(cells, int(found[2]) - 1)}:"
 
     log = re.sub(r"\x1b\[[\d;]*m", "", log).replace(f"{ROOT}{os.sep}", "")
-    # Jupyter Book ends on a traceback of its own, which says only that it failed.
-    log = log.rpartition("Traceback (most recent call last)")[0].strip() or log
+    # Jupyter Book ends on tracebacks of its own, which are kept in the log.
+    log = log.partition("Traceback (most recent call last)")[0].strip() or log
     log = log.rpartition(f"{ChapterError.category}:\n")[2]
     return "\n".join(CELL.sub(place, line) for line in log.splitlines())
 

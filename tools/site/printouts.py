@@ -77,7 +77,7 @@ def set_printouts(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         if not (pressed or TABLE.search(block.astext())):
             continue
         box = nodes.container(classes=["printout", *block["classes"]])
-        targets = {}
+        targets: dict[str, str] = {}
         for paragraph, words in explained(doctree).items() if pressed else ():
             if words[0] in block.astext():
                 name = nodes.make_id(f"about {words[0]}")

@@ -17,7 +17,7 @@ from .execution import keep, kept
 
 UNREAD = (
     "script, style, svg, .code > summary, .headerlink, .cell_input, .text_html, "
-    ".r-note, .reply, .skip, .needs-code, .solution, .byline, button:not(.option), textarea"
+    ".r-note, .reply, .skip, .needs-code, .solution, .byline"
 )
 QUOTE = re.compile(r'["“]([^"”]+)["”]')
 # These mention every term and explain none.

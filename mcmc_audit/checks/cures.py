@@ -103,7 +103,8 @@ def longer_warmup(run: Measurements, unsettled: int) -> list[Fact]:
         most = [Fact("most_of_the_run")] if share > 1 / 2 else []
         return [Fact("more_burn_in", share=share), *most]
     if unsettled and not run.fit.program.fits_models:
-        return [Fact("drop_draws", drop=min(round_up(more), draws - 1))]
+        drop = min(round_up(more), int(limits.MOST_BURN_IN * draws))
+        return [Fact("drop_draws", drop=drop)]
     before = limits.DEFAULT_WARMUP if record.warmup is None else record.warmup
     settled = before + unsettled * (record.thin or 1)
     warmup = round_up(max(limits.DEFAULT_WARMUP, 2 * settled))

@@ -360,7 +360,7 @@ def _cuts(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:
     if response.family.name in ORDINAL - {"hurdle_cumulative"}:
         y = predictor.values(response.expression)
         groups = [y == value for value in np.unique(y)]
-    if (sum(groups) != 1).any() or any(each.all() for each in groups):
+    if (np.sum(groups, axis=0) != 1).any() or any(each.all() for each in groups):
         return
     rows = [predictor.model.rows[each.label] for each in predictor.effects]
     columns = predictor.columns[predictor.used]

@@ -114,6 +114,11 @@ class Findings:
     unchecked: list[str] = field(default_factory=list)
 
     @property
+    def troubled(self) -> Measurements:
+        """The run to look at: a whole longer one, if a problem was seen only there."""
+        return next((each.run for each in self.problems if each.run), self.run)
+
+    @property
     def unsteady(self) -> set[str]:
         """The quantities whose interval another run would move far."""
         facts = (problem.fact("unsteady_end") for problem in self.problems)

@@ -124,7 +124,7 @@ def _outlook(findings: Findings) -> Iterator[Fact]:
     explained = causes or kinds & (SPOILERS | INCOMPLETE)
     symptoms = kinds & SYMPTOMS - {"warmup_left_in"}
     if symptoms and findings.verdict == "unusable" and not explained:
-        yield from _unclear(run, problems)
+        yield from _unclear(findings.troubled, problems)
     if findings.verdict == "usable":
         names = findings.reached
         yield Fact("usable_with_care", names=names) if names else Fact("usable")
@@ -138,15 +138,15 @@ def _unclear(run: Measurements, problems: Sequence[Finding]) -> Iterator[Fact]:
     """Give the best clue: the worst quantity that a summary shows, and its estimate."""
     yield Fact("unclear")
     failing = (run.rhat > limits.RHAT_BORDERLINE) | (run.ess < run.least_ess)
-    gathered = next((x.parameters for x in problems if x.kind == "divergences"), ())
     details = run.model.has_role(Role.GROUP_LEVEL, Role.SMOOTH_BASIS, Role.OBSERVATION)
     failing &= run.in_summary
     rows = run.worst(run.rhat, failing & ~details) or run.worst(run.rhat, failing)
     for row in rows[:1]:
         points = [x[row] for x in run.interval]
         yield Fact("worst", name=run.labels[row], rhat=run.rhat[row], points=points)
+    gathered = next((x.parameters for x in problems if x.kind == "divergences"), ())
     if gathered:
-        side = "high" if run.lean[run.labels.index(gathered[0])] > 0 else "low"
+        side = "high" if run.lean[run.model.rows[gathered[0]]] > 0 else "low"
         yield Fact(f"gathered_{side}", name=gathered[0])
     steps = {step.name for problem in problems for step in problem.cure}
     if steps and steps.isdisjoint({"too_many_divergences", "steps_are_small"}):

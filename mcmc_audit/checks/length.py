@@ -5,7 +5,7 @@ In a healthy run of M chains of N draws, each split in two, R-hat² - 1 + 2 / N 
 number.
 """
 
-from math import erfc
+from math import ceil, erfc
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +24,13 @@ from .movement import middle
 def unsettled_draws(x: Array) -> np.ndarray:
     """Count the draws before each chain of a (chain, draw) array settled, if any."""
     by_half = _before(x, x.shape[1] // 2)
-    return np.where(by_half > 0, by_half, _before(x, 3 * x.shape[1] // 4))
+    early = np.where(by_half > 0, by_half, _before(x, 3 * x.shape[1] // 4))
+    # A chain that began well and strayed later was on no way in.
+    for chain in np.flatnonzero(early):
+        y = x[chain, : early[chain]] - middle(x[chain, early[chain] :])
+        opening = y[: ceil(limits.OPENING * len(y))]
+        early[chain] *= abs(opening.mean()) >= limits.AS_FAR * abs(y.mean())
+    return early
 
 
 def _before(x: Array, cut: int) -> np.ndarray:

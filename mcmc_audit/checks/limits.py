@@ -124,6 +124,8 @@ SURE_ESS = 20
 # In standard errors, and in SDs of the later draws. A chain that merely wanders, and so
 # has not settled, is seldom as far as the last from where it began.
 DRIFT, FAR, VERY_FAR = 6, 6, 20
+# On a way in, the first tenth lies at least half as far out as the whole of it.
+OPENING, AS_FAR = 0.1, 0.5
 # Drop a quarter more than it took to settle, but leave a tenth of the run to judge.
 BURN_IN_MARGIN, MOST_BURN_IN = 1.25, 0.9
 

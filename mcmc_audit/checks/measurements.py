@@ -348,7 +348,9 @@ def _allowing_for_ties(block: Block, table: dict[str, Array]) -> tuple[Array, Ar
     return rhat, tail
 
 
-def _coarse(found: dict[str, Array], mixes: Array, digits: int | None) -> np.ndarray:
+def _coarse(
+    found: dict[str, Array], mixes: np.ndarray, digits: int | None
+) -> np.ndarray:
     """Say which quantities were rounded to steps that are large beside their SD."""
     gap, values, mean, sd = (found[name] for name in ("gap", "values", "mean", "sd"))
     # A constant may flicker between two rounded values, and a computed 1 around 1. But

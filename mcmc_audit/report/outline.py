@@ -109,9 +109,7 @@ def outline(findings: Findings, voice: Voice, full: bool = False) -> Iterator[Bl
         rows = [[str(k), *worst_cells(part)] for k, part in enumerate(run.parts, 1)]
         yield Table(["data set", *DIAGNOSTICS], rows)
     suspects = most_suspect(findings, 2 if said.causes and not full else 3)
-    # Trouble in one of several uneven runs may lie before the draws that were compared.
-    plotted = next((each.run for each in findings.problems if each.run), run)
-    plots = [Traces([trace(plotted, row, voice.label) for row in suspects])]
+    plots = [Traces([trace(findings.troubled, row, voice.label) for row in suspects])]
     yield from plots if suspects and said.problems else []
     for note in said.notes:
         yield Paragraph(note, role="aside")

@@ -300,3 +300,10 @@ def test_a_very_short_run_is_given_one_length(rng):
     found = judged({"x": chains(rng, 0, (4, 60))})
     steps = [x for each in (*found.causes, *found.problems) for x in each.cure]
     assert [step["draws"] for step in steps] == [1000, 1000]
+
+
+def test_a_chain_that_strays_in_the_middle_had_no_short_warmup(rng):
+    x = chains(rng, shape=(4, 3000))
+    x[0, 1000:2000] += 5
+    found = judged({"x": x})
+    assert found.verdict == "unusable" and not found.causes

@@ -132,6 +132,7 @@ def test_the_methods_say_if_a_problem_lies_outside_the_stretch_compared(x):
     assert "compared, the largest rank-normalized split R-hat was 1.00" in text
     ess = next(filter(None, (x.fact("ess_bulk") for x in findings.problems)))["worst"]
     assert f"low bulk ESS in the whole of run 1 ({ess:.0f})" in text
+    assert [x["name"] for x in findings.outlook if x.name == "worst"] == ["a"]
 
 
 def test_a_fit_of_the_prior_alone_is_called_that(x):

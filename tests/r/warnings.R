@@ -31,6 +31,17 @@ stopifnot(identical(unname(is.nan(cmdstanr:::ebfmi(stuck))), c(TRUE, FALSE)))
 says(brms:::recommend_loo_options, "moment_match = TRUE", "reloo = TRUE")
 code <- deparse(brms:::recommend_loo_options, width.cutoff = 500)
 stopifnot(grep("moment_match = TRUE", code) < grep("reloo = TRUE", code))
+has <- \(f, code) any(grepl(code, deparse(f, width.cutoff = 500), fixed = TRUE))
+says(brms:::loo_moment_match.brmsfit, "save_pars = save_pars(all = TRUE)")
+stopifnot(has(rstan:::throw_sampler_warnings, "threshold <- 0.2"))
+
+# update() looks for the old control where a fit from CmdStanR has none.
+by_cmdstanr <- readRDS("data/accuracy_final.rds")
+stopifnot(
+  has(brms:::update.brmsfit, 'attr(object$fit@sim$samples[[1]], "args")$control'),
+  by_cmdstanr$backend == "cmdstanr", by_cmdstanr$stan_args$control$adapt_delta == 0.99,
+  is.null(attr(by_cmdstanr$fit@sim$samples[[1]], "args")$control)
+)
 
 stopifnot(listing("audit(fit)")$verdict == "unusable")
 stopifnot(inherits(listing("mcmc_pairs"), "bayesplot_grid"))

@@ -23,6 +23,7 @@ listing("saveRDS")
 stopifnot(agrees_with_r(fit, fit$fit)$causes[[1]]$kind == "funnel")
 said <- capture.output(listing("check_hmc_diagnostics"), type = "message")
 stopifnot(any(grepl("15 of 4000", said)), any(grepl("E-BFMI", said)))
+stopifnot(any(grepl("EBFMIs < 0.2", deparse(rstan::check_energy), fixed = TRUE)))
 
 refit <- readRDS("data/brms_vot_refit.rds")
 ratio <- listing("times_longer")

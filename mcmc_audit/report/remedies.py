@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from ..checks.findings import Fact
+from ..checks.limits import DEFAULT_ACCEPTANCE
 from ..fit import Fit
 from ..model import Quantity
 
@@ -191,7 +192,7 @@ def refit(
         arguments.append(f"{fit.program.data_argument} = {data}")
     if priors := parts.pop("priors", []):
         arguments.append(f"prior = {' + '.join(priors)}")
-    if control := parts.pop("control", []):
+    if control := _control(fit, parts):
         arguments.append(f"control = list({', '.join(control)})")
     arguments += [f"{argument} = {values[0]}" for argument, values in parts.items()]
     if not arguments:
@@ -199,11 +200,31 @@ def refit(
     return fit.program.update.format(fit=name, arguments=", ".join(arguments))
 
 
+def _control(fit: Fit, parts: dict[str, list[str]]) -> list[str]:
+    """Take out the settings that go in a list, and repeat the fit's own beside them.
+
+    With cmdstanr, a new list puts whatever it lacks back to the default.
+    """
+    record, program = fit.record, fit.program
+    settings = {
+        "adapt_delta": (record.adapt_delta, DEFAULT_ACCEPTANCE),
+        "max_treedepth": (record.max_depth, program.default_depth),
+    }
+    if not program.sets_priors:  # rstanarm has an argument for it
+        del settings["adapt_delta"]
+    if parts.keys().isdisjoint(settings):
+        return []
+    for name, (own, default) in settings.items():
+        if own not in (None, default):
+            parts[name].append(str(own))
+    return [f"{name} = {parts.pop(name)[0]}" for name in settings if name in parts]
+
+
 def _changes(
     fit: Fit, step: Fact, label: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
     """Yield each argument that a step sets, or the part of the call that it adds to."""
-    # brms takes a prior for each coefficient, and the sampler's settings in a list.
+    # brms takes a prior for each coefficient, and rstanarm one for them all.
     sets_priors = fit.program.sets_priors
     match step.name:
         case "more_chains":
@@ -211,12 +232,10 @@ def _changes(
         case _ if "warmup" in step.values:
             total = step["draws"] * (fit.record.thin or 1) + step["warmup"]
             yield from [("iter", str(total)), ("warmup", str(step["warmup"]))]
-        case "smaller_steps" if sets_priors:
-            yield "control", f"adapt_delta = {step['target']}"
         case "smaller_steps":
             yield "adapt_delta", str(step["target"])
         case "deeper_trees" | "usual_depth" | "room_for_steps":
-            yield "control", f"max_treedepth = {step['depth']}"
+            yield "max_treedepth", str(step["depth"])
         case "drop_terms":
             yield from (("drop", term) for term in step["terms"])
         case "fix_the_scale" if not step["formula"].resp:

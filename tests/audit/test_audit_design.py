@@ -9,9 +9,11 @@ from contents import ROOT
 from findings import SHAPE, chains, facts, kinds
 
 import mcmc_helpers as mh
+from mcmc_audit.checks.findings import Fact
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.readers import as_fit, read_fit
 from mcmc_audit.report.explanation import Voice, explain
+from mcmc_audit.report.remedies import refit
 from mcmc_audit.specification import (
     Column,
     Family,
@@ -323,3 +325,13 @@ def test_a_fixed_threshold_identifies_the_latent_scale():
     fixed = fit.variables[name]._replace(values=fit.variables[name].values * 0 + 1.5)
     found = judge(replace(fit, variables=fit.variables | {name: fixed}))
     assert "unidentified" not in kinds([*found.problems, *found.causes])
+
+
+def test_a_new_control_list_keeps_the_fits_other_setting():
+    fit = read_fit(FITS / "three_dialects.rds")
+    fit = replace(fit, record=replace(fit.record, adapt_delta=0.95, max_depth=14))
+    line = explain(judge(fit)).causes[0].code
+    assert line.endswith("control = list(adapt_delta = 0.99, max_treedepth = 14))")
+    deeper = [Fact("deeper_trees", depth=16)]
+    line = refit(fit, deeper, "fit", str)
+    assert line.endswith("control = list(adapt_delta = 0.95, max_treedepth = 16))")

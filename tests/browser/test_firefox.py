@@ -27,6 +27,7 @@ def firefox(tmp_path):
         driver.cleanup()
 
 
+@pytest.mark.weekly
 def test_a_chapter_can_be_read_answered_searched_and_shown(firefox, sample):
     def find(selector):
         return firefox.find_element(By.CSS_SELECTOR, selector)

@@ -16,6 +16,8 @@ from sample_book import CHAPTER
 
 from tools.contents import pages
 
+pytestmark = pytest.mark.weekly
+
 OFFLINE = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -96,6 +98,13 @@ def test_the_book_reads_as_a_book_in_jupyterlab(browser, lab):
         expect(fold.get_by_text("The reasoning.")).to_be_hidden()
         fold.locator("summary").click()
         expect(fold.get_by_text("The reasoning.")).to_be_visible()
+
+        open_file("teaching.md").get_by_role("link", name="audit page").click()
+        note = page.get_by_role("tabpanel", name="audit-page.md")
+        expect(note).to_contain_text("JupyterLab cannot open it")
+        open_file("teaching.md").locator("a[href$='#Below-1']").click()
+        opened = page.get_by_role("tabpanel", name="07-rhat.ipynb")
+        expect(opened.get_by_role("heading", name="Below 1")).to_be_in_viewport()
 
         shown = open_notebook("practice.ipynb")
         page.get_by_role("menuitem", name="Run", exact=True).click()

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from contents import NOTEBOOKS, PAGES
+from contents import NOTEBOOKS, PAGES, weekly_but
 from playwright.sync_api import expect
 from visiting import SITE
 
@@ -25,7 +25,7 @@ def answer_everything(seen):
     expect(seen.page.locator(".outcome[hidden]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search"])
+@pytest.mark.parametrize("name", weekly_but(["search", *PAGES], 0, 1, 2, 5, 16))
 def test_page_has_no_problem(visit, name):
     """It is opened from the disk. One load serves both screens and both themes."""
     seen = visit(name, "phone", "dark", root=f"{SITE.as_uri()}/")

@@ -53,7 +53,9 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize(
+    "source", [wheel, pytest.param(git_url, marks=pytest.mark.weekly)]
+)
 def test_installed_package_and_command_work_outside_the_checkout(source, tmp_path, rng):
     target = tmp_path / "installed"
     run(*PIP, "install", *OFFLINE, "--target", target, source(tmp_path / "source"))

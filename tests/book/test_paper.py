@@ -1,4 +1,4 @@
-"""The PDF's LaTeX shows the audit's figures, and gives no verdict away."""
+"""The PDF's LaTeX has the audit's reports, and gives no diagnosis away."""
 
 import re
 
@@ -50,9 +50,8 @@ def latex(folder):
     return (folder / "book.tex").read_text(encoding="utf-8")
 
 
-def test_a_report_has_its_figures(folder, latex):
-    names = re.findall(r"\\sphinxincludegraphics\{\{(.+?)\}\.png", latex)
-    assert names and all((folder / f"{name}.png").is_file() for name in names)
+def test_a_report_is_printed_as_its_text(latex):
+    assert "Not usable" in latex and "<div" not in latex
 
 
 def test_the_diagnoses_follow_the_last_run_on_a_new_page(latex):

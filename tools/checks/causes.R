@@ -218,19 +218,7 @@ follow <- function(name, case, workspace) {
 keep <- function(name) {
   source("tools/data/strip_fit.R")
   fit <- readRDS(path(name))
-  sim <- fit$fit@sim
-  kept <- !startsWith(sim$fnames_oi, "r_")
-  sim$fnames_oi <- sim$fnames_oi[kept]
-  sim$n_flatnames <- sum(kept)
-  sim$samples <- lapply(sim$samples, function(chain) {
-    about <- attributes(chain)
-    about$names <- about$names[kept]
-    about$sampler_params[] <- lapply(about$sampler_params, signif, 5)
-    about$sampler_params$accept_stat__ <- round(about$sampler_params$accept_stat__, 2)
-    `attributes<-`(lapply(as.list(chain)[kept], signif, 5), about)
-  })
-  fit$fit@sim <- sim
-  attributes(fit$fit)[c("CmdStanModel", "metadata")] <- NULL
+  fit <- shrink(fit, fit$ranef$group, digits = 5)
   save_fit(fit, file.path("tests/audit/fits", paste0(name, ".rds")), compress = "xz")
 }
 

@@ -22,16 +22,16 @@ save_fit <- function(fit, path, compress = "gzip") {
 without_paths <- function(settings) Filter(\(x) !any(grepl("/", x, fixed = TRUE)), settings)
 
 # Most of the rest is its random effects. This drops the groups named, and
-# rounds the other draws to six figures.
-shrink <- function(fit, groups) {
+# rounds the other draws.
+shrink <- function(fit, groups, digits = 6) {
   sim <- fit$fit@sim
   kept <- !grepl(sprintf("^r_(%s)\\[", paste(groups, collapse = "|")), sim$fnames_oi)
   sim$samples <- lapply(sim$samples, function(chain) {
-    small <- lapply(chain[kept], signif, 6)
+    small <- lapply(chain[kept], signif, digits)
     about <- attributes(chain)
     about$args <- without_paths(about$args)
     about$names <- about$names[kept]
-    about$sampler_params[] <- lapply(about$sampler_params, signif, 6)
+    about$sampler_params[] <- lapply(about$sampler_params, signif, digits)
     `attributes<-`(small, about)
   })
   ids <- unique(fit$ranef$id[fit$ranef$group %in% groups])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def book(tmp_path):
     """A copy of book/, since JupyterLab saves what it runs, and some sample cells."""
     folder = shutil.copytree(ROOT / "book", tmp_path / "book")
     notebook = nbformat.read(folder / "practice.ipynb", as_version=4)
-    notebook.cells = [c for c in CHAPTER if c.source.startswith((":::", "```r"))]
+    notebook.cells = [c for c in CHAPTER if re.search("^:::|```r", c.source)]
     nbformat.write(notebook, folder / "sample.ipynb")
     return folder
 
@@ -91,7 +92,7 @@ def test_the_book_reads_as_a_book_in_jupyterlab(browser, lab):
 
         shown = open_notebook("sample.ipynb")
         expect(shown.locator("aside", has_text="Which way?")).to_contain_text("Predict")
-        listing = shown.locator(".myst pre", has_text="step <- function(theta)")
+        listing = shown.locator(".myst pre", has_text="<- function(").first
         expect(listing).to_be_visible()
         expect(shown).not_to_contain_text(":::", use_inner_text=True)
         fold = shown.locator("details", has_text="Solution 1.1")

@@ -14,7 +14,8 @@ from visiting import SITE
 
 def answer_everything(seen):
     """Give each prediction and exercise its key's own answer, and see it accepted."""
-    forms = seen.page.locator("form.question")
+    # A function is handed in by running it, which test_listings.py does.
+    forms = seen.page.locator("form.question:has(input, .option)")
     forms.evaluate_all("""forms => forms.forEach(form => {
         const { right } = JSON.parse(form.dataset.key);
         const input = form.querySelector("input");

@@ -7,10 +7,10 @@ from functools import cache
 import nbformat
 import pytest
 from contents import NOTEBOOKS, ROOT, code_rows, tagged
-from myst_parser.mdit_to_docutils.base import default_slugify
 
 import mcmc_helpers as mh
 from mcmc_helpers import explore
+from tools.contents import slug
 
 BOOK = ROOT / "book"
 CHAPTERS = [f"{name[5:]}.ipynb" for name in NOTEBOOKS if name[5].isdigit()]
@@ -41,9 +41,9 @@ def headings(name):
 @pytest.mark.parametrize("page", APPENDICES)
 def test_links_reach_a_page_and_a_heading(page):
     for target, anchor in LINK.findall(text(page)):
-        anchors = [default_slugify(heading) for heading in headings(target or page)]
+        anchors = [slug(heading) for heading in headings(target or page)]
         anchors += re.findall('<span id="(.+?)"', text(target or page))
-        assert not anchor or anchor in anchors, f"{target} has no heading {anchor}"
+        assert not anchor or slug(anchor) in anchors, f"{target} lacks {anchor}"
 
 
 # The lecturer's page

@@ -86,6 +86,9 @@ class Visit:
                 await document.fonts.ready;
                 await new Promise(setTimeout);
             }
+            // Such as the sidebar's, which slides in on a wider screen.
+            const moving = document.getAnimations().filter(a => a.transitionProperty);
+            await Promise.allSettled(moving.map(transition => transition.finished));
         }""")
 
     def press(self, control):

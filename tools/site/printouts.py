@@ -59,7 +59,8 @@ def as_html(printout: str, targets: dict[str, str]) -> str:
             + with_buttons(line[cut:], targets)
             for line in lines
         )
-        return f'<div class="halves"><pre>{first}</pre><pre>{second}</pre></div>'
+        both = f"<pre>{first}</pre><pre>{second}</pre>"
+        return f'<div class="halves" style="--columns: {cut}">{both}</div>'
 
     # A browser drops the first newline in a <pre>, so each is given one to drop.
     return "".join(

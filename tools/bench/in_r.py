@@ -24,7 +24,7 @@ while (length(line <- readLines(input, 1))) {
 WIDEN = """
 sim <- fit$fit@sim;
 copies <- rep_len(grep("^r_", sim$fnames_oi), max(0, {size} - length(sim$fnames_oi)));
-names <- c(sim$fnames_oi, sprintf("r_item[%d,Intercept]", seq_along(copies)));
+names <- c(sim$fnames_oi, sprintf("r_word[%d,Intercept]", seq_along(copies)));
 for (k in seq_along(sim$samples)) sim$samples[[k]][names[-seq_along(sim$fnames_oi)]] <-
   lapply(sim$samples[[k]][copies], function(x) x + rnorm(length(x), 0, sd(x)));
 sim$fnames_oi <- names; sim$n_flatnames <- length(names); fit$fit@sim <- sim

@@ -24,7 +24,7 @@ def cases(folder: Path) -> Cases:
     if not any(SITE.glob("webr-*")) or not shutil.which("chromium"):
         print("No site or no Chromium: R in the page is not timed.", file=sys.stderr)
         return
-    size = f"{_megabytes():.1f} MB gzipped (goal: 16)"
+    size = f"{_megabytes():.1f} MB gzipped"
     for chapter in LISTINGS:
         name = f"chapter {int(chapter[:2])}'s course listing, after loading {size}"
         yield Case("R in the page", name, partial(_loaded, chapter), 1)
@@ -33,7 +33,7 @@ def cases(folder: Path) -> Cases:
 def _loaded(chapter: str) -> Calls:
     listing = _open(chapter)
     _run(listing)
-    return Calls(partial(_run, listing), {"a wait of": partial(time.sleep, 1)})
+    return Calls(partial(_run, listing), {"a wait": partial(time.sleep, 1)})
 
 
 def _open(chapter: str) -> "Locator":

@@ -10,6 +10,7 @@ dependencies:
   - r-ape
   - r-brms
   - r-bridgesampling
+  - r-cmdstanr
   - r-coda
   - r-collapse  # for marginaleffects
   - r-jsonlite

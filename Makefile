@@ -47,7 +47,7 @@ browser-test: $(call groups,test book lab browser)
 # The book's listings call the R package, so it is installed in a library of its own.
 IN_R = "$(MAMBA)" run --prefix "$(abspath $(R_ENV))"
 WITH_PACKAGE = R_LIBS="$(CURDIR)/_build/r/library" RETICULATE_PYTHON="$(CURDIR)/$(BIN)/python"
-r-test: $(call groups,test) $(R_ENV)/conda-meta/history
+r-test: $(call groups,test book) $(R_ENV)/conda-meta/history
 	mkdir -p _build/r/library
 	$(IN_R) R CMD INSTALL -l _build/r/library "$$($(BIN)/python -m tools.site.r_package _build/r)"
 	$(IN_R) $(BIN)/pytest --quiet -n auto tests/book/test_r_listings.py tests/r
@@ -75,7 +75,7 @@ sweep: $(call groups,checks)
 mutants: $(call groups,test)
 	$(BIN)/python -m tools.checks.mutants
 
-bench: $(call groups,peers browser)
+bench: $(call groups,book peers browser)
 	$(if $(wildcard $(R_ENV)),$(IN_R)) $(BIN)/python -m tools.bench $(PART)
 
 # Pin every dependency, at environment.yml's version where that file has one.

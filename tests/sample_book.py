@@ -3,14 +3,13 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import nbformat
 from contents import ROOT
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-STRICT = ["--warningiserror", "--nitpick", "--keep-going"]
+from tools.site.build import JUPYTER_BOOK, STRICT
+
 REPOSITORY = "https://github.com/OWNER/NAME"
 
 

@@ -27,7 +27,8 @@ def cases(folder: Path) -> Cases:
         print("No site or no Chromium: the audit page is not timed.", file=sys.stderr)
         return
     if saved_fits.has_brms():
-        cold = f"that fit, and {_megabytes():.1f} MB of gzipped page"
+        files = [f for f in SITE.glob("audit/**/*.*") if f.parent.name != "examples"]
+        cold = f"that fit, and {gzipped_megabytes(files):.1f} MB of gzipped page"
         yield Case("the audit page, from a cold start", cold, partial(_cold, folder), 1)
 
 
@@ -38,8 +39,7 @@ def _cold(folder: Path) -> Calls:
     return Calls(lambda: _loaded(saved_fits.saved_fit()).close(), peers)
 
 
-def _megabytes() -> float:
-    files = [f for f in SITE.glob("audit/**/*.*") if f.parent.name != "examples"]
+def gzipped_megabytes(files: Sequence[Path]) -> float:
     return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1e6
 
 

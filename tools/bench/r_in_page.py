@@ -1,6 +1,5 @@
 """Cases that run the course's two R listings in the built site, in Chromium."""
 
-import gzip
 import shutil
 import sys
 import time
@@ -8,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .audit_page import SITE, _browser, _site
+from .audit_page import SITE, _browser, _site, gzipped_megabytes
 from .measure import Calls, Case, Cases
 
 if TYPE_CHECKING:
@@ -62,4 +61,4 @@ def _megabytes() -> float:
     _run(listing)
     listing.page.close()
     files = [SITE / url.removeprefix(_site()) for url in fetched if _site() in url]
-    return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1e6
+    return gzipped_megabytes(files)

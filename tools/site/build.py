@@ -20,14 +20,13 @@ JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; m
 STRICT = ["--warningiserror", "--nitpick", "--keep-going"]
 # What any page may depend on, beside its own source and outputs.
 MACHINERY = (
-    *(
-        "_config.yml",
-        "_toc.yml",
-        "requirements.lock",
-        "tools/site/**/*.*",
-        "book/_static/**/*.*",
-    ),
-    *("mcmc_helpers/explore/page.*", "mcmc_helpers/exercises/keys.py"),
+    "_config.yml",
+    "_toc.yml",
+    "requirements.lock",
+    "tools/site/**/*.*",
+    "book/_static/**/*.*",
+    "mcmc_helpers/explore/page.*",
+    "mcmc_helpers/exercises/keys.py",
 )
 CELL = re.compile(r"^(\S+\.ipynb):(\d+)\d{4}:")  # MyST-NB gives a cell 10,000 lines
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
@@ -38,17 +39,12 @@ def listings(page: Path) -> list[Listing]:
         number = re.search(r"check\(\s*[\"'](.+?)[\"']", "".join(cell["source"]))
         if not (number and {"exercise", "needs-code"} <= _tags(cell)):
             continue
-        for starter in [each for i in statement(cells, index) for each in found[i]][
-            -1:
-        ]:
-            starter.role, starter.exercise = "starter", number[1]
-        for i in range(index + 1, len(cells)):
-            if "{admonition} Solution" in _text(cells[i]):
-                for solution in found[i][-1:]:
-                    solution.role, solution.exercise = "solution", number[1]
-                break
-            if "exercise" in _tags(cells[i]):
-                break
+        before = [each for i in statement(cells, index) for each in found[i]]
+        after = [each for i in _solution(cells, index) for each in found[i]]
+        if before:
+            before[-1].role, before[-1].exercise = "starter", number[1]
+        if after:
+            after[-1].role, after[-1].exercise = "solution", number[1]
     return [listing for in_cell in found for listing in in_cell]
 
 
@@ -61,6 +57,13 @@ def statement(cells: list[Any], index: int) -> list[int]:
         if any(token.type == "heading_open" for token in tokens):
             break
     return [i for i in range(start, index) if "notebook-only" not in _tags(cells[i])]
+
+
+def _solution(cells: list[Any], index: int) -> list[int]:
+    """Return the cell that explains the exercise in cell `index`, if there is one."""
+    rest = range(index + 1, len(cells))
+    own = takewhile(lambda i: "exercise" not in _tags(cells[i]), rest)
+    return [i for i in own if "{admonition} Solution" in _text(cells[i])][:1]
 
 
 def _tags(cell: Any) -> set[str]:

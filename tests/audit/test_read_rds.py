@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import struct
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +21,18 @@ from mcmc_audit.readers import (
 )
 from mcmc_audit.readers.files import FileError, opened
 from mcmc_helpers import ar1
-from tools.bench.measure import peak_bytes
 
 SAMPLES = Path(__file__).parent / "formats"
+
+
+def peak_bytes(call):
+    """Return the most that `call` held in objects and arrays, result included."""
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def words(*numbers):

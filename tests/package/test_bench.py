@@ -3,7 +3,7 @@
 from numpy.testing import assert_allclose
 
 from tools.bench import estimators
-from tools.bench.measure import Case, Result, row
+from tools.bench.measure import Case, row
 
 
 def test_each_peer_computes_what_we_compute():
@@ -13,6 +13,7 @@ def test_each_peer_computes_what_we_compute():
 
 
 def test_a_row_shows_the_worst_input():
-    a, b = (Case("work", name, None, goal=2) for name in "ab")
-    shown = row([Result(a, 2, "P", 10), Result(b, 1, "P", 1.5)])
+    a = Case("work", "a", "P", 2, lambda: (2, 10))
+    b = Case("work", "b", "P", 2, lambda: (1, 1.5))
+    shown = row([a, b], seconds=float)
     assert shown == "| work | b | 1 s | P, 1.5 s | 1.5x (to 5.0x) | 2x |"

@@ -8,13 +8,14 @@ import argparse
 import os
 import platform
 import re
-import sys
 import tempfile
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ["estimators", "commands", "saved_fits", "audit_page", "r_in_page", "in_r"]
+from .measure import HEAD, Case, row
+
+PARTS = ["estimators", "commands", "in_r", "in_page"]
 LIBRARIES = ["numpy", "scipy", "arviz", "emcee", "cmdstanpy"]
 
 
@@ -33,28 +34,21 @@ def main() -> None:
     # NumPy reads these as it loads, so the cases are imported only afterwards.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    from .measure import HEAD, Result, measure, row
 
     with tempfile.TemporaryDirectory() as folder:
-        cases = [
-            case
-            for part in PARTS
-            for case in import_module(f"{__package__}.{part}").cases(Path(folder))
-            if all(
-                pattern.search(f"{part} {case.work} {case.input}")
-                for pattern in options.patterns
-            )
-        ]
-        if not cases:
+        rows: dict[str, list[Case]] = {}
+        for part in PARTS:
+            for case in import_module(f"{__package__}.{part}").cases(Path(folder)):
+                name = f"{part} {case.work} {case.input}"
+                if all(pattern.search(name) for pattern in options.patterns):
+                    key = name if options.each else case.work
+                    rows.setdefault(key, []).append(case)
+        if not rows:
             parser.error("no case matches; try a function's name, such as summary")
-        rows: dict[str, list[Result]] = {}
-        for done, case in enumerate(cases):
-            if sys.stderr.isatty():
-                print(f"{done} of {len(cases)}", end="\r", file=sys.stderr)
-            key = f"{case.work} {case.input}" if options.each else case.work
-            rows.setdefault(key, []).append(measure(case))
+        print(HEAD)
+        for cases in rows.values():
+            print(row(cases), flush=True)
 
-    print(HEAD, *map(row, rows.values()), sep="\n")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{os.cpu_count()} cores of {platform.machine()}"
     print(f"\nPython {platform.python_version()} on {machine}; {versions}.")

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 import mcmc_helpers as mh
 
+from ..contents import ROOT
 from .measure import Calls, Case, Cases
 
 DRAWS = 1000
@@ -43,44 +45,14 @@ CONFIG = {
         "max_depth": 10,
     },
 }
-HEADER = """\
-stan_version_major = 2
-stan_version_minor = 39
-stan_version_patch = 0
-model = simulated_model
-method = sample (Default)
-  sample
-    num_samples = {draws}
-    num_warmup = 1000 (Default)
-    save_warmup = false (Default)
-    thin = 1 (Default)
-    adapt
-      engaged = true (Default)
-    algorithm = hmc (Default)
-      hmc
-        engine = nuts (Default)
-          nuts
-            max_depth = 10 (Default)
-        metric = diag_e (Default)
-id = {chain}
-random
-  seed = 1
-"""
-SAMPLER_COLUMNS = (
-    "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__"
-)
-FOOTER = """
- Elapsed Time: 1 seconds (Warm-up)
-               1 seconds (Sampling)
-               2 seconds (Total)
-"""
 
 
 def cases(folder: Path) -> Cases:
     """Yield the cases; their files are written to `folder` when first needed."""
     for parameters in (10, 500, 5000):
         size = f"4 × {DRAWS:,} × {parameters:,}"
-        yield Case("CmdStan's files", size, partial(_report, folder, parameters), 2)
+        calls = partial(_report, folder, parameters)
+        yield Case("CmdStan's files", size, "CmdStanPy and az.summary", 2, calls)
 
 
 def _report(folder: Path, parameters: int) -> Calls:
@@ -91,43 +63,32 @@ def _report(folder: Path, parameters: int) -> Calls:
     for call in (ours, peer):
         call(*stan_files(folder, 10))  # untimed, to compile
     paths = stan_files(folder, parameters)
-    return Calls(
-        partial(ours, *paths), {"CmdStanPy and az.summary": partial(peer, *paths)}
-    )
+    return partial(ours, *paths), partial(peer, *paths)
 
 
 def python(folder: Path, code: str, *arguments: str) -> None:
     """Run `code` in a fresh interpreter that keeps its bytecode, as a user's does."""
-    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
-    command = [sys.executable, "-c", code, *arguments]
-    subprocess.run(
-        command, env=os.environ | bytecode, stdout=subprocess.DEVNULL, check=True
-    )
+    env = dict(os.environ, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=str(folder))
+    subprocess.check_output([sys.executable, "-c", code, *arguments], env=env)
 
 
 @cache
 def stan_files(folder: Path, parameters: int) -> list[str]:
-    """Write four chains of simulated draws in CmdStan's format."""
+    """Write four chains of simulated draws, between the comments of a real run."""
     rng = np.random.default_rng(1)
-    names = ",".join(f"theta.{k + 1}" for k in range(parameters))
-    adaptation = (
-        "Adaptation terminated\nStep size = 0.5\n"
-        f"Diagonal elements of inverse mass matrix:\n{', '.join('1' * parameters)}"
-    )
+    names = [f"theta.{k + 1}" for k in range(parameters)]
     paths = []
-    for chain in range(1, 5):
+    for real in sorted(ROOT.glob("book/data/speech-rate-stan_?.csv")):
+        parts = groupby(real.read_text().splitlines(), lambda line: line[0] == "#")
+        header, [columns], adaptation, _, footer = (list(lines) for _, lines in parts)
+        columns = ",".join(columns.split(",")[:7] + names)
+        adaptation[-1] = f"# {', '.join('1' * parameters)}"  # the mass matrix
         theta = mh.ar1(DRAWS, rho=0.3, chains=parameters, rng=rng).T
         lp, kinetic = -rng.chisquare(parameters, (2, DRAWS)) / 2
         sampler = np.broadcast_arrays(lp, 0.9, 0.5, 3, 7, 0, -lp - kinetic)
-        path = folder / f"simulated_{parameters}_{chain}.csv"
-        with path.open("w") as file:
-            file.write(_comments(HEADER.format(draws=DRAWS, chain=chain)))
-            file.write(f"{SAMPLER_COLUMNS},{names}\n{_comments(adaptation)}")
+        paths.append(str(folder / f"{parameters}-{real.name}"))
+        with open(paths[-1], "w") as file:
+            print(*header, columns, *adaptation, sep="\n", file=file)
             np.savetxt(file, np.column_stack([*sampler, theta]), "%.8g", ",")
-            file.write(_comments(FOOTER + "\n"))
-        paths.append(str(path))
+            print(*footer, sep="\n", file=file)
     return paths
-
-
-def _comments(text: str) -> str:
-    return "".join(f"# {line}\n" for line in text.splitlines())

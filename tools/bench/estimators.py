@@ -35,13 +35,14 @@ def cases(folder: Path) -> Cases:
     for each in FEW + MANY:
         size = "4 × {:,} × {:,} {}".format(*each)
         work, goal = ("many", 15) if each in MANY else ("few", 2)
-        yield Case(f"summary, {work} quantities", size, partial(_summary, each), goal)
+        calls = partial(_summary, each)
+        yield Case(f"summary, {work} quantities", size, "az.summary", goal, calls)
         for name in ESTIMATORS if each in FEW[:2] + MANY[:1] else []:
             calls = partial(_estimator, name, each)
-            yield Case("one estimator", f"{size}, {name}", calls, 2)
+            yield Case("one estimator", f"{size}, {name}", "ArviZ", 2, calls)
     for chains, draws in [(4, 5000), (1000, 500)]:
         size = f"{chains:,} × {draws:,} × 10"
-        yield Case("metropolis", size, partial(_metropolis, chains, draws), 2)
+        yield Case("metropolis", size, "emcee", 2, partial(_metropolis, chains, draws))
 
 
 @lru_cache(maxsize=1)
@@ -54,13 +55,12 @@ def simulate(draws: int, quantities: int, mixing: str) -> np.ndarray:
 
 def _summary(each: tuple[int, int, str]) -> Calls:
     fit = az.from_dict({"posterior": {"x": simulate(*each)}})
-    peer = partial(az.summary, fit, round_to="none")
-    return Calls(partial(mh.summary, fit), {"az.summary": peer})
+    return partial(mh.summary, fit), partial(az.summary, fit, round_to="none")
 
 
 def _estimator(name: str, each: tuple[int, int, str]) -> Calls:
     ours, peer = (partial(function, simulate(*each)) for function in ESTIMATORS[name])
-    return Calls(ours, {"ArviZ": peer})
+    return ours, peer
 
 
 def _metropolis(chains: int, draws: int) -> Calls:
@@ -83,4 +83,4 @@ def _metropolis(chains: int, draws: int) -> Calls:
     ours = partial(
         mh.metropolis, log_density, start, draws=draws, step_size=step, rng=rng
     )
-    return Calls(ours, {"emcee": peer})
+    return ours, peer

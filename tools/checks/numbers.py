@@ -1,7 +1,5 @@
 """List the numbers in a chapter's prose that nothing in the chapter bears out.
 
-    python -m tools.checks.numbers 03 07
-
 A decimal or a percentage in the text, a caption or the speaker's notes is borne out by
 a number that rounds to it in an output, in the code (but for plotting code), in an R
 listing or in the chapter's file in ``tests/r``. An exercise that is answered by a
@@ -16,7 +14,6 @@ import ast
 import contextlib
 import math
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,7 +22,7 @@ import numpy as np
 from nbformat import NotebookNode
 
 from tools.checks.notebooks import parse
-from tools.contents import ROOT, notebooks
+from tools.contents import ROOT
 from tools.site.execution import refresh, with_outputs
 
 # Zero, the usual intervals' levels and ends, and the usual limits of R-hat.
@@ -46,7 +43,7 @@ ARITHMETIC = {"np": np, "math": math} | {
 }
 
 
-def is_arithmetic(node: ast.expr) -> bool:
+def is_arithmetic(node: ast.AST) -> bool:
     """Say whether an expression is made of literals alone, with no result in it."""
     names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
     return names <= ARITHMETIC.keys()
@@ -145,9 +142,8 @@ def _printed(text: str) -> Iterator[float]:
 def _constants(source: str) -> Iterator[float]:
     """Yield the code's literal numbers, and the values of arithmetic on them."""
     for node in ast.walk(parse(source)):
-        if isinstance(node, ast.Constant | ast.BinOp | ast.Call) and is_arithmetic(
-            node
-        ):
+        computed = isinstance(node, ast.Constant | ast.BinOp | ast.Call)
+        if computed and is_arithmetic(node):
             with contextlib.suppress(TypeError, ValueError, ArithmeticError):
                 value = eval(ast.unparse(node), dict(ARITHMETIC))
                 if isinstance(value, int | float | str):
@@ -168,9 +164,3 @@ def faults(path: Path) -> list[str]:
         if cell.cell_type == "code"
         for test in idle_assertions(cell.source)
     ]
-
-
-if __name__ == "__main__":
-    chosen = [p for p in notebooks() if p.name.startswith(tuple(sys.argv[1:] or [""]))]
-    lines = [f"{path.stem}, {fault}" for path in chosen for fault in faults(path)]
-    sys.exit("\n".join(lines) or None)

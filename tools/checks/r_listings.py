@@ -94,24 +94,20 @@ def _fault(listing: Listing, value: str) -> str:
 
 
 def _rscript(folder: Path, *arguments: Path | str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        ["Rscript", "--vanilla", *arguments],
-        cwd=folder,
-        env=_environment(),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-def _environment() -> dict[str, str]:
     # A check may call mcmc-audit, which lies beside this Python.
     path = os.environ["PATH"] + os.pathsep + str(Path(sys.executable).parent)
     settings = {"PATH": path, "LANG": "C.UTF-8"}
     if prefix := os.environ.get("CONDA_PREFIX"):
         # conda-forge's RcppParallel looks for TBB where it was built.
         settings |= {"TBB_INC": f"{prefix}/include", "TBB_LIB": f"{prefix}/lib"}
-    return os.environ | settings
+    return subprocess.run(
+        ["Rscript", "--vanilla", *arguments],
+        cwd=folder,
+        env=os.environ | settings,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
 
 
 def main() -> int:

@@ -17,7 +17,7 @@ export <- function(fit, name) {
   draws$max_treedepth__ <- control_params(fit)$max_treedepth
   write.csv(signif(draws, 6), gzfile(file.path("book/data", name)), row.names = FALSE)
 
-  # R's own answers, which tests/test_audit_files.py holds the package to.
+  # R's own answers, which tests/audit/test_audit_files.py holds the package to.
   rounded <- as_draws_df(signif(as.data.frame(as_draws_df(fit)), 6))
   print(as.data.frame(posterior::summarise_draws(rounded)), digits = 8)
   print(rstan::get_num_divergent(fit$fit))

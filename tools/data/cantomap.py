@@ -15,7 +15,8 @@ from typing import Any
 
 import pycantonese
 
-DATA = Path(__file__).parents[2] / "book" / "data"
+from . import DATA
+
 CORPUS = Path(pycantonese.__file__).parent / "data" / "cantomap"
 
 # Giver and follower. The only other code, XXE, is the experimenter's.

@@ -2,22 +2,21 @@
 
 Run ``python -m tools.data.closures_stan`` with CmdStan installed
 (see ``tools.data.cmdstan``).
-The sampler keeps Stan's defaults. Four significant figures keep the files small.
+The sampler keeps Stan's defaults.
 """
 
 from book.failure_cases import CLOSURES, LOG_MS, SPEAKER_MEANS, SPEAKER_SE
-from tools.data.cmdstan import compiled, sample
+
+from .cmdstan import sample
 
 
 def main() -> None:
     tokens = {"N": len(LOG_MS), "voiced": CLOSURES["voiced"], "log_ms": LOG_MS}
-    with compiled("closures") as model:
-        sample(model, "closures-stan", tokens, seed=11, sig_figs=4, save_warmup=True)
+    sample("closures", "closures-stan", tokens, seed=11, save_warmup=True)
 
     speakers = {"J": len(SPEAKER_MEANS), "y": SPEAKER_MEANS, "se": SPEAKER_SE}
     for form in ("centred", "noncentred"):
-        with compiled(f"speakers_{form}") as model:
-            sample(model, f"speakers-{form}", speakers, seed=12, sig_figs=4)
+        sample(f"speakers_{form}", f"speakers-{form}", speakers, seed=12)
 
 
 if __name__ == "__main__":

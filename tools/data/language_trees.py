@@ -19,7 +19,8 @@ from string import Template
 
 import pandas as pd
 
-DATA = Path(__file__).parents[2] / "book" / "data"
+from . import DATA
+
 ANALYSIS = Path(__file__).parent / "beast" / "cognates.xml"
 STEPS, EVERY, DENSE = 5_000_000, 5000, 100
 JARS = "/usr/share/beast2-mcmc/*"

@@ -4,12 +4,10 @@ Run ``python -m tools.data.simulate_phonetics``. Nobody spoke these tokens. They
 as files so that the posteriors stay the same whatever seed a chapter is run with.
 """
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-DATA = Path(__file__).parents[2] / "book" / "data"
+from . import DATA
 
 
 def closures(rng: np.random.Generator) -> pd.DataFrame:

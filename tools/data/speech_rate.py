@@ -6,7 +6,8 @@ Run ``python -m tools.data.speech_rate`` with CmdStan at hand
 
 import pandas as pd
 
-from .cmdstan import DATA, compiled, sample
+from . import DATA
+from .cmdstan import sample
 
 
 def main() -> None:
@@ -17,9 +18,7 @@ def main() -> None:
     kept = utterances.query("pause == 0 and latin == 0 and syllables >= 5")
     rates = kept.pivot_table("rate", index="dyad", columns="role", aggfunc="mean")
     y = (rates["F"] - rates["G"]).to_numpy()
-
-    with compiled("speech_rate") as model:
-        sample(model, "speech-rate-stan", {"J": len(y), "y": y}, seed=13, sig_figs=4)
+    sample("speech_rate", "speech-rate-stan", {"J": len(y), "y": y}, seed=13)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..style import MUTED, TARGET
-from .parts import Axis, Control, Layer, Panel
+from .parts import Axis, Control, Panel
 
 WIDTH = 720  # of the still version, in pixels
 AXIS_ROOM = 62  # what a panel needs beside its plotting area
@@ -15,9 +15,9 @@ AXIS_ROOM = 62  # what a panel needs beside its plotting area
 
 def specification(figure: Control) -> dict[str, Any]:
     """Return the Vega-Lite specification, with a parameter for each axis of frames."""
-    panels, axes = figure.panels, len(figure.shape)
-    charts = [_panel(panel, p, axes) for p, panel in enumerate(panels)]
-    columns = 2 if len(panels) == 4 else len(panels)
+    data: dict[str, Any] = {}
+    charts = [_panel(panel, len(figure.shape), data) for panel in figure.panels]
+    columns = 2 if len(charts) == 4 else len(charts)
     chart = (
         alt.concat(*charts, columns=columns, spacing=14)
         .add_params(*(alt.param(f"axis{a}", at) for a, at in enumerate(figure.still)))
@@ -53,78 +53,49 @@ def specification(figure: Control) -> dict[str, Any]:
         )
     )
     # The frames go in last, because Altair would inspect them number by number.
-    return chart.to_dict(validate=False) | {
-        "datasets": {
-            f"layer{p}_{i}": _frames(layer)
-            for p, panel in enumerate(panels)
-            for i, layer in enumerate(panel.layers)
-        }
-    }
+    return chart.to_dict(validate=False) | {"datasets": data}
 
 
-def _fixed(layer: Layer) -> dict[str, str]:
-    """Write out, once, the coordinates that are the same in every frame."""
-    rows = {k: v.reshape(-1, v.shape[-1]) for k, v in layer.points.items()}
-    return {k: str(_rounded(v[0])) for k, v in rows.items() if (v == v[0]).all()}
-
-
-def _frames(layer: Layer) -> list[dict[str, Any]]:
-    """List a layer's frames, each with its index along the leading axes."""
-    fixed = _fixed(layer)
-    moving = [name for name in layer.points if name not in fixed]
-    return [
-        {"at": list(at)} | {name: _rounded(layer.points[name][at]) for name in moving}
-        for at in np.ndindex(layer.points["x"].shape[:-1])
-    ]
-
-
-def _rounded(values: NDArray[Any]) -> list[float]:
-    if values.dtype.kind == "i":
-        return values.tolist()
-    return [float(f"{value:.4g}") for value in values]
-
-
-def _is_current(layer: Layer, axes: int) -> str:
-    """Write the Vega expression that picks the frame for the sliders' positions."""
-    shape = layer.points["x"].shape[:-1]
-    tests = [
-        f"datum.at[{axis}] == axis{axis + axes - len(shape)}"
-        for axis, size in enumerate(shape)
-        if size > 1
-    ]
-    return " && ".join(tests) or "true"
-
-
-def _is_shown(layer: Layer, axes: int) -> str:
-    """Write the Vega expression that picks the points for the last slider."""
-    tests = {"since": "<=", "until": ">"}
-    shown = [f"datum.{k} {tests[k]} axis{axes - 1}" for k in tests if k in layer.points]
-    return " && ".join(shown) or "true"
-
-
-def _panel(panel: Panel, number: int, axes: int) -> alt.LayerChart:
+def _panel(panel: Panel, axes: int, data: dict[str, Any]) -> alt.LayerChart:
+    """Draw the layers' current frames, and add all their frames to `data`."""
     x = alt.X("x:Q", **_axis(panel.x, panel, "x"))
     y = alt.Y("y:Q", **_axis(panel.y, panel, "y"))
+    shown = f"!(axis{axes - 1} < datum.since || axis{axes - 1} >= datum.until)"
     charts = []
-    for i, layer in enumerate(panel.layers):
-        base = [alt.Y2("base:Q")] if "base" in layer.points else []
-        marks: list[Any] = [{"clip": True} | layer.mark]
-        if layer.mark["type"] == "text":  # a white outline keeps it legible over lines
-            marks.insert(0, layer.mark | {"stroke": "white", "strokeWidth": 3})
+    for points, mark in panel.layers:
+        name, row, current = f"layer{len(data)}", {}, {}
+        columns = np.broadcast_arrays(*np.atleast_1d(*points.values()))
+        for key, values in zip(points, columns, strict=True):
+            row[f"all_{key}"], index = _frames(values, axes)
+            current[key] = f"datum.all_{key}{index}"
+        data[name] = [row]
+        base = [alt.Y2("base:Q")] if "base" in points else []
+        marks: list[Any] = [{"clip": True} | mark]
+        if mark["type"] == "text":  # a white outline keeps it legible over lines
+            marks.insert(0, mark | {"stroke": "white", "strokeWidth": 3})
         charts += [
-            alt.Chart(alt.NamedData(f"layer{number}_{i}"), mark=mark)
-            .transform_filter(_is_current(layer, axes))
-            .transform_calculate(**_fixed(layer))
-            .transform_flatten(list(layer.points))
-            .transform_filter(_is_shown(layer, axes))
+            alt.Chart(alt.NamedData(name), mark=each)
+            .transform_calculate(**current)
+            .transform_flatten(list(points))
+            .transform_filter(shown)
             .encode(x, y, *base)
-            for mark in marks
+            for each in marks
         ]
     return alt.LayerChart(layer=charts, title=panel.title)
 
 
+def _frames(values: NDArray[Any], axes: int) -> tuple[list[Any], str]:
+    """Nest a list for each slider that moves `values`, and write Vega's index to it."""
+    values = np.array(values, ndmin=axes + 1)
+    moving = [axis for axis in range(axes) if np.diff(values, axis=axis).any()]
+    values = values[*(slice(None) if axis in moving else 0 for axis in range(axes))]
+    if values.dtype.kind == "f":
+        values = np.char.mod("%.4g", values).astype(float)
+    return values.tolist(), "".join(f"[axis{axis}]" for axis in moving)
+
+
 def _axis(axis: Axis, panel: Panel, channel: str) -> dict[str, Any]:
-    values = [layer.points[channel] for layer in panel.layers]
+    values: list[Any] = [layer.points[channel] for layer in panel.layers]
     limits = axis.limits or (min(map(np.min, values)), max(map(np.max, values)))
     scale = {"domain": list(map(float, limits)), "nice": not axis.limits}
     if channel == "x":

@@ -2,11 +2,24 @@
 // frame, number and sentence already, so this only chooses which to show.
 function start(root) {
   const data = JSON.parse(root.querySelector("script").textContent);
-  root.innerHTML = data.inside;
+  const playable = data.story.length > 0;
+  const sliders = data.sliders.map(([name, texts], s) => `<label><span>${name}:
+    <b aria-hidden="true"></b></span><input type="range" max="${texts.length - 1}"
+    value="${playable ? 0 : data.still[s + 1]}" autocomplete="off"></label>`);
+  const buttons = (playable ? ["Play", "Step", "Fast"] : ["Run"]).map(
+    (name) => `<button type="button" data-do="${name.toLowerCase()}">${name}</button>`,
+  );
+  const numbers = data.numbers.map(([name]) => `<span>${name}: <b></b></span>`);
+  root.innerHTML = `<div class="explore-sliders">${sliders.join("")}
+    <div class="explore-buttons">${buttons.join("")}</div></div>
+    <div role="status"><div class="explore-story"></div>
+    <div class="explore-numbers">${numbers.join("")}</div></div>
+    <div class="explore-chart" role="img"><div aria-hidden="true"></div></div>`;
   const inputs = [...root.querySelectorAll("input")];
   const chart = root.querySelector(".explore-chart");
   const button = (name) => root.querySelector(`[data-do=${name}]`);
   chart.ariaLabel = root.parentNode.querySelector("img").alt;
+  if (playable) button("fast").ariaPressed = false;
   let view, width, timer;
   let run = 0;
   let queue = Promise.resolve(); // so that one drawing ends before the next begins
@@ -15,10 +28,10 @@ function start(root) {
   async function update() {
     const at = [run, ...inputs.map((input) => input.valueAsNumber)];
     root.querySelectorAll("label b").forEach((text, s) => {
-      text.textContent = inputs[s].ariaValueText = data.settings[s][at[s + 1]];
+      text.textContent = inputs[s].ariaValueText = data.sliders[s][1][at[s + 1]];
     });
     root.querySelectorAll(".explore-numbers b").forEach((text, n) => {
-      text.textContent = at.reduce((table, i) => table[i], data.numbers[n]);
+      text.textContent = at.reduce((table, i) => table[i], data.numbers[n][1]);
     });
     root.querySelector(".explore-story").textContent = data.story[at[1]] ?? "";
     if (data.runs > 1) {

@@ -53,38 +53,14 @@ def still(figure: Control, spec: dict[str, Any]) -> bytes:
 
 def markup(figure: Control, spec: dict[str, Any]) -> str:
     """Return an element that stays empty until the script fills it from its data."""
-    sliders = "".join(
-        f'<label><span>{escape(slider.name)}: <b aria-hidden="true"></b></span>'
-        f'<input type="range" min="0" max="{len(slider.values) - 1}" '
-        f'value="{0 if figure.story else slider.position}" autocomplete="off"></label>'
-        for slider in figure.sliders
-    )
-    buttons = ""
-    if figure.runs > 1:
-        buttons = '<button type="button" data-do="run">Another run</button>'
-    if figure.story:
-        buttons = (
-            '<button type="button" data-do="play">Play</button>'
-            '<button type="button" data-do="step">Step</button>'
-            '<button type="button" data-do="fast" aria-pressed="false">Fast</button>'
-        )
-    numbers = "".join(
-        f"<span>{escape(number.name)}: <b></b></span>" for number in figure.numbers
-    )
     data = {
         "spec": spec,
         "axisRoom": AXIS_ROOM,
-        "runs": figure.runs,
+        "still": figure.still,
         "story": figure.story,
-        "settings": [slider.texts for slider in figure.sliders],
-        "numbers": [figure.texts(number).tolist() for number in figure.numbers],
-        "inside": (
-            f'<div class="explore-sliders">{sliders}'
-            f'<div class="explore-buttons">{buttons}</div></div>'
-            '<div role="status"><div class="explore-story"></div>'
-            f'<div class="explore-numbers">{numbers}</div></div>'
-            '<div class="explore-chart" role="img"><div aria-hidden="true"></div></div>'
-        ),
+        "runs": figure.shape[0],
+        "sliders": [[escape(s.name), s.texts.tolist()] for s in figure.sliders],
+        "numbers": [[escape(n.name), n.texts.tolist()] for n in figure.numbers],
     }
     # With no "<" in it, nothing in the data can end the script element.
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)

@@ -1,15 +1,14 @@
-"""What a control is made of: sliders, numbers, and panels of layers.
+"""What a figure with controls is made of: sliders, numbers, and panels to draw on.
 
 Whatever moves has one leading axis for each slider, with an entry for each of that
 slider's values. As in NumPy's broadcasting, an axis that is missing or of length one
 stands for all the values. If there are several runs, their axis comes before the
-sliders'. A layer's last axis runs over its points.
+sliders'. The last axis of what is drawn runs over its points.
 """
 
 from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,30 +20,15 @@ from ..style import DRAWS, TARGET
 RUNS = 6
 
 
-@dataclass(frozen=True)
-class Slider:
+class Readout(NamedTuple):
+    """A slider's values or a number's, and each of them as it is written."""
+
     name: str
-    values: Sequence[float]
-    opens_at: float
-
-    @property
-    def position(self) -> int:
-        return self.values.index(self.opens_at)
-
-    @property
-    def texts(self) -> list[str]:
-        return [f"{value:,g}".replace("-", "−") for value in self.values]
+    values: Any
+    texts: NDArray[np.str_]
 
 
-@dataclass(frozen=True)
-class Number:
-    name: str
-    values: ArrayLike
-    form: str = ".3f"
-
-
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """A scale that stays fixed. By default its limits hold every frame."""
 
     name: str
@@ -52,77 +36,105 @@ class Axis:
     log_ticks: Sequence[float] | None = None  # giving these makes it logarithmic
 
 
-class Layer:
-    """Points, and the Vega-Lite mark that draws them. `base` is where a fill ends."""
+class Layer(NamedTuple):
+    """Points, and the Vega-Lite mark that draws them."""
 
-    def __init__(
-        self, x: ArrayLike, y: ArrayLike, base: ArrayLike | None = None, **mark: Any
-    ) -> None:
-        self.points: dict[str, NDArray[Any]] = {}
-        self.mark = mark
-        self._add(x=x, y=y, base=base)
+    points: dict[str, ArrayLike]
+    mark: dict[str, Any]
 
-    def shown(self, since: ArrayLike, until: ArrayLike | None = None) -> "Layer":
+    def shown(self, since: ArrayLike, until: ArrayLike = 10**6) -> None:
         """Show each point from one position of the last slider until before another.
 
         So a line that grows is stored once, and not once for each frame.
         """
-        self._add(since=since, until=until)
-        return self
-
-    def _add(self, **columns: ArrayLike | None) -> None:
-        given = self.points | {k: v for k, v in columns.items() if v is not None}
-        arrays = np.broadcast_arrays(*np.atleast_1d(*given.values()))
-        self.points = dict(zip(given, arrays, strict=True))
+        self.points.update(since=since, until=until)
 
 
 @dataclass(frozen=True)
 class Panel:
+    """A pair of axes. Keyword arguments to its methods go to Vega-Lite's mark."""
+
     title: str
     x: Axis
     y: Axis
-    layers: Sequence[Layer]
+    layers: list[Layer] = field(default_factory=list)
+
+    def draw(self, kind: str, x: ArrayLike, y: ArrayLike, **mark: Any) -> Layer:
+        """Add any of Vega-Lite's marks. A rule or an area reaches down to `base`."""
+        base = {"base": mark.pop("base")} if "base" in mark else {}
+        layer = Layer({"x": x, "y": y} | base, {"type": kind, "color": DRAWS} | mark)
+        self.layers.append(layer)
+        return layer
+
+    def line(
+        self, x: ArrayLike, y: ArrayLike, color: str = DRAWS, width: float = 1.8
+    ) -> Layer:
+        return self.draw(
+            "line", x, y, color=color, strokeWidth=width, strokeJoin="round"
+        )
+
+    def dashed(self, x: ArrayLike, y: ArrayLike, color: str = TARGET) -> None:
+        self.draw("line", x, y, color=color, strokeWidth=1.4, strokeDash=[5, 3])
+
+    def spots(self, x: ArrayLike, y: ArrayLike, size: float, **mark: Any) -> Layer:
+        return self.draw("circle", x, y, size=size, **{"opacity": 1} | mark)
+
+    def dot(self, x: ArrayLike, y: ArrayLike, color: str = DRAWS) -> None:
+        """Mark one point in each frame, so `x` and `y` have no axis of points."""
+        x, y = np.expand_dims(x, -1), np.expand_dims(y, -1)
+        self.spots(x, y, 90, color=color, clip=False)
+
+    def label(self, x: float, y: ArrayLike, text: str, **mark: Any) -> None:
+        """Write just above one point in each frame."""
+        mark = {"color": TARGET, "align": "right", "dy": -9, "clip": False} | mark
+        self.draw("text", x, np.expand_dims(y, -1), text=text, **mark)
+
+    def histogram(self, edges: Array, heights: Array) -> None:
+        # A step starts at each edge, so the last edge needs a height too.
+        heights = np.insert(heights, heights.shape[-1], 0, axis=-1)
+        self.draw("area", edges, heights, base=0, interpolate="step-after", opacity=0.5)
 
 
-@dataclass(frozen=True, repr=False)
 class Control:
     """Every frame of a figure. Nothing is drawn until it is displayed.
 
-    A figure with a `story`, which has a sentence for each position of its one slider,
-    can be played. Any other has `RUNS` runs, and a button goes from one to the next.
+    Attributes
+    ----------
+    story
+        A sentence for each position of its one slider, if the figure can be played.
+    shape
+        The number of runs, and of each slider's values.
+    still
+        The frame that stands for the figure where nothing can move.
     """
 
-    sliders: Sequence[Slider]
-    numbers: Sequence[Number]
-    panels: Sequence[Panel]
-    story: Sequence[str] = ()
+    def __init__(self, runs: int = RUNS) -> None:
+        self.sliders: list[Readout] = []
+        self.numbers: list[Readout] = []
+        self.panels: list[Panel] = []
+        self.story: list[str] = []
+        self.shape, self.still = [runs], [0]
 
-    @property
-    def runs(self) -> int:
-        return 1 if self.story else RUNS
+    def slider(self, name: str, values: Sequence[float], opens_at: float) -> None:
+        self.sliders.append(Readout(name, values, written(values, ",g")))
+        self.shape.append(len(values))
+        self.still.append(values.index(opens_at))
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The number of runs, and of each slider's values."""
-        return self.runs, *(len(slider.values) for slider in self.sliders)
+    def number(self, name: str, values: ArrayLike, form: str = ".3f") -> None:
+        """Show a number above the panels. The sliders must all be there by now."""
+        texts = np.broadcast_to(written(values, form), self.shape)
+        self.numbers.append(Readout(name, values, texts))
 
-    @property
-    def still(self) -> tuple[int, ...]:
-        """The frame that stands for the figure where nothing can move."""
-        return 0, *(slider.position for slider in self.sliders)
-
-    def texts(self, number: Number) -> NDArray[np.str_]:
-        """Write out `number` for every frame."""
-        write = np.vectorize(lambda x: format(x, number.form).replace("-", "−"))
-        return write(np.broadcast_to(number.values, self.shape))
+    def panel(self, title: str, x: Axis, y: Axis) -> Panel:
+        self.panels.append(Panel(title, x, y))
+        return self.panels[-1]
 
     def opening(self) -> tuple[str, str]:
         """State the still frame's setting, and the numbers there."""
-        numbers = [f"{n.name}: {self.texts(n)[self.still]}" for n in self.numbers]
-        if self.story:
-            return self.story[self.still[-1]], "; ".join(numbers)
-        settings = [f"{s.name}: {s.texts[s.position]}" for s in self.sliders]
-        return "; ".join(settings), "; ".join(numbers)
+        positions = zip(self.sliders, self.still[1:], strict=True)
+        setting = "; ".join(f"{s.name}: {s.texts[at]}" for s, at in positions)
+        numbers = "; ".join(f"{n.name}: {n.texts[*self.still]}" for n in self.numbers)
+        return self.story[self.still[1]] if self.story else setting, numbers
 
     def __repr__(self) -> str:
         if self.story:
@@ -142,27 +154,15 @@ class Control:
         return mime_bundle(self)
 
 
-def same_noise(rng: np.random.Generator, copies: int) -> list[np.random.Generator]:
-    """Return generators that all give the same numbers, independent of `rng`'s.
+def written(values: ArrayLike, form: str) -> NDArray[np.str_]:
+    return np.vectorize(lambda x: format(x, form).replace("-", "−"))(values)
 
-    Frames made from them differ only by what the slider changes.
-    """
+
+def own_noise(rng: np.random.Generator) -> np.random.Generator:
+    """Return an independent generator, leaving `rng`'s numbers as they are."""
     generator(rng, "spawn")
-    (child,) = rng.spawn(1)
-    return [deepcopy(child) for _ in range(copies)]
+    return rng.spawn(1)[0]
 
 
 def normal_density(z: Array) -> Array:
     return np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-
-
-def line(x: ArrayLike, y: ArrayLike, color: str = DRAWS, width: float = 1.8) -> Layer:
-    return Layer(x, y, type="line", color=color, strokeWidth=width, strokeJoin="round")
-
-
-def spots(x: ArrayLike, y: ArrayLike, color: str, size: float, **mark: Any) -> Layer:
-    return Layer(x, y, type="circle", color=color, size=size, **{"opacity": 1} | mark)
-
-
-def dashed(x: ArrayLike, y: ArrayLike, color: str = TARGET) -> Layer:
-    return Layer(x, y, type="line", color=color, strokeWidth=1.4, strokeDash=[5, 3])

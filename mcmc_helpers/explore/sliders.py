@@ -1,5 +1,6 @@
 """The figures with sliders. Each holds `RUNS` runs at every setting."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -11,20 +12,7 @@ from ..estimators.rhat import rhat
 from ..sampling.ar1 import ar1
 from ..sampling.metropolis import metropolis
 from ..style import CHAINS, DRAWS, MUTED, TARGET
-from .parts import (
-    RUNS,
-    Axis,
-    Control,
-    Layer,
-    Number,
-    Panel,
-    Slider,
-    dashed,
-    line,
-    normal_density,
-    same_noise,
-    spots,
-)
+from .parts import RUNS, Axis, Control, Panel, normal_density, own_noise
 
 MAX_LAG = 20
 
@@ -46,40 +34,28 @@ def dependence(rng: np.random.Generator) -> Control:
     'Dependence ρ: 0.9'
     """
     rhos = [-0.9, -0.7, -0.5, -0.3, 0, 0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99]
-    length, shown = 2000, 150
-    theta = ar1_runs(length, rng, *({"rho": rho} for rho in rhos))
+    length = 2000
+    theta = ar1_runs(length, rng, rhos)
     so_far = np.arange(25, length + 1, 25)
     means = np.apply_along_axis(running_mean, -1, theta)[..., so_far - 1]
     error = np.sqrt(variance_of_mean(np.array(rhos)[:, None], so_far))
 
-    return Control(
-        [Slider("Dependence ρ", rhos, opens_at=0.9)],
-        [
-            Number("mean of 2,000 draws", means[..., -1], "z.3f"),
-            Number("its exact standard error", error[:, -1]),
-            Number("if independent", 1 / np.sqrt(length)),
-        ],
-        [
-            trace_panel(
-                f"The first {shown} draws",
-                shown,
-                line(np.arange(1, shown + 1), theta[..., :shown], width=1),
-                dashed([0, shown], 0),
-            ),
-            acf_panel("steps", acf_of(theta), rhos, -1),
-            Panel(
-                "Running mean (band: ±2 SE)",
-                Axis("draws so far", (0, length)),
-                Axis("mean of θ", (-1.2, 1.2)),
-                [
-                    shade(so_far, -2 * error, 2 * error, MUTED, 0.22),
-                    dashed([0, length], 0),
-                    line(so_far, means, width=2.2),
-                    *(line(so_far, other, MUTED, 0.6) for other in means),
-                ],
-            ),
-        ],
-    )
+    figure = Control()
+    figure.slider("Dependence ρ", rhos, opens_at=0.9)
+    figure.number("mean of 2,000 draws", means[..., -1], "z.3f")
+    figure.number("its exact standard error", error[:, -1])
+    figure.number("if independent", 1 / np.sqrt(length))
+    trace(figure, "The first 150 draws", theta[..., :150]).dashed([0, 150], 0)
+    acf_panel(figure, "steps", acf_of(theta), rhos, lowest=-1)
+
+    axes = Axis("draws so far", (0, length)), Axis("mean of θ", (-1.2, 1.2))
+    panel = figure.panel("Running mean (band: ±2 SE)", *axes)
+    panel.draw("area", so_far, 2 * error, base=-2 * error, color=MUTED, opacity=0.22)
+    panel.dashed([0, length], 0)
+    panel.line(so_far, means, width=2.2)
+    for run in means:
+        panel.line(so_far, run, MUTED, 0.6)
+    return figure
 
 
 def ergodic_average(rng: np.random.Generator) -> Control:
@@ -98,49 +74,36 @@ def ergodic_average(rng: np.random.Generator) -> Control:
     """
     rhos = [0, 0.5, 0.8, 0.9, 0.95, 0.99]
     lengths = [10, 30, 100, 300, 1000, 3000, 10_000, 30_000]
-    mu, start, shown = 0.4, -4, 300
-    settings = [{"rho": rho, "mu": mu, "start": start} for rho in rhos]
-    theta = ar1_runs(lengths[-1], rng, *settings)
+    mu = 0.4
+    theta = ar1_runs(lengths[-1], rng, rhos, mu, start=-4)
     means = np.apply_along_axis(running_mean, -1, theta)
-    first = np.arange(1, shown + 1)
+
+    figure = Control()
+    figure.slider("Dependence ρ", rhos, opens_at=0.9)
+    figure.slider("Draws", lengths, opens_at=100)
+    figure.number("average of the draws", means[..., np.array(lengths) - 1], "z.2f")
+    figure.number("exact mean", mu, ".2f")
+
+    panel = trace(figure, "Trace, up to draw 300", theta[:, :, None, :300])
+    panel.layers[0].shown(np.searchsorted(lengths, np.arange(1, 301)))
+    panel.dashed([0, 300], mu)
+
+    edges, grid = np.linspace(-5, 5, 21), np.linspace(-5, 5, 101)
+    axes = Axis("θ", (-5, 5)), Axis("density", (0, 1))
+    panel = figure.panel("Draws (dashed: target)", *axes)
+    panel.histogram(edges, densities(theta, edges, lengths))
+    panel.dashed(grid, normal_density(grid - mu))
+
     so_far = np.union1d(np.geomspace(1, lengths[-1], 40).astype(int), lengths)
     curves, since = means[:, :, None, so_far - 1], np.searchsorted(lengths, so_far)
-    edges, grid = np.linspace(-5, 5, 21), np.linspace(-5, 5, 101)
-    heights = np.stack([density_of(theta[..., :s], edges) for s in lengths], axis=2)
-
-    return Control(
-        [Slider("Dependence ρ", rhos, opens_at=0.9), Slider("Draws", lengths, 100)],
-        [
-            Number("average of the draws", means[..., np.array(lengths) - 1], "z.2f"),
-            Number("exact mean", mu, ".2f"),
-        ],
-        [
-            trace_panel(
-                f"Trace, up to draw {shown}",
-                shown,
-                line(first, theta[:, :, None, :shown], width=1).shown(
-                    np.searchsorted(lengths, first)
-                ),
-                dashed([0, shown], mu),
-            ),
-            Panel(
-                "Draws (dashed: target)",
-                Axis("θ", (edges[0], edges[-1])),
-                Axis("density", (0, 1)),
-                [histogram(edges, heights), dashed(grid, normal_density(grid - mu))],
-            ),
-            Panel(
-                "Average (grey: other runs)",
-                Axis("draws so far (log scale)", (1, lengths[-1]), [1, 100, 10_000]),
-                Axis("average of θ", (-4.5, 2)),
-                [
-                    *(line(so_far, run, MUTED, 0.6).shown(since) for run in curves),
-                    dashed([1, lengths[-1]], mu),
-                    line(so_far, curves, width=2.2).shown(since),
-                ],
-            ),
-        ],
-    )
+    x = Axis("draws so far (log scale)", (1, lengths[-1]), [1, 100, 10_000])
+    y = Axis("average of θ", (-4.5, 2))
+    panel = figure.panel("Average (grey: other runs)", x, y)
+    for run in curves:
+        panel.line(so_far, run, MUTED, 0.6).shown(since)
+    panel.dashed([1, lengths[-1]], mu)
+    panel.line(so_far, curves, width=2.2).shown(since)
+    return figure
 
 
 def burn_in(rng: np.random.Generator) -> Control:
@@ -159,52 +122,38 @@ def burn_in(rng: np.random.Generator) -> Control:
     'Start: −4; Draws dropped: 20'
     """
     starts = [-10, -8, -6, -4, -2, 0.4, 2, 4, 6, 8, 10]
-    dropped = range(0, 151, 5)
-    length, mu, rho = 200, 0.4, 0.9
-    settings = [{"rho": rho, "mu": mu, "start": start} for start in starts]
-    theta = ar1_runs(length, rng, *settings)
-    cuts = np.array(dropped)
+    cuts, length, mu, rho = range(0, 151, 5), 200, 0.4, 0.9
+    theta = ar1_runs(length, rng, rho, mu, starts)
     # The kept mean inherits this share of the start's distance from mu. A start
     # drawn from the target would add the share's square to the variance.
-    share = np.array([np.mean(rho ** np.arange(cut, length)) for cut in dropped])
+    share = np.array([np.mean(rho ** np.arange(cut, length)) for cut in cuts])
     bias = (np.array(starts)[:, None] - mu) * share
-    sd = np.sqrt(variance_of_mean(rho, length - cuts) - share**2)
+    sd = np.sqrt(variance_of_mean(rho, length - np.array(cuts)) - share**2)
     rmse = np.hypot(bias, sd)
-    reach = np.ceil(np.abs(theta).max())
 
-    return Control(
-        [Slider("Start", starts, opens_at=-4), Slider("Draws dropped", dropped, 20)],
-        [
-            Number("bias of the kept mean", bias, "z.3f"),
-            Number("its SD", sd),
-            Number("root mean squared error (RMSE)", rmse),
-        ],
-        [
-            trace_panel(
-                "One run (grey: dropped; dashed: 0.4)",
-                length,
-                line(np.arange(1, length + 1), theta[:, :, None], width=1.3),
-                shade(np.outer(cuts, [0, 1]), -reach, reach, "#dcdcdc", 0.75),
-                dashed([0, length], mu),
-            ),
-            Panel(
-                "Exact error of the kept mean",
-                Axis("draws dropped", (0, dropped[-1])),
-                Axis("error (units of θ)", (0, 0.7)),
-                [
-                    line(cuts, np.abs(bias)[:, None], CHAINS[3]),
-                    line(cuts, rmse[:, None], width=2.6),
-                    dashed(cuts, sd, MUTED),
-                    dot(cuts, rmse),
-                    label(dropped[-1], 0, "size of bias", "#a03d78"),
-                    label(
-                        100, sd[dropped.index(100)], "SD", MUTED, dy=14, align="left"
-                    ),
-                    label(100, sd[dropped.index(100)], "RMSE", DRAWS, dy=-12),
-                ],
-            ),
-        ],
-    )
+    figure = Control()
+    figure.slider("Start", starts, opens_at=-4)
+    figure.slider("Draws dropped", cuts, opens_at=20)
+    figure.number("bias of the kept mean", bias, "z.3f")
+    figure.number("its SD", sd)
+    figure.number("root mean squared error (RMSE)", rmse)
+
+    dropped, top = np.outer(cuts, [0, 1]), np.ceil(np.abs(theta).max())
+    title = "One run (grey: dropped; dashed: 0.4)"
+    panel = trace(figure, title, theta[:, :, None], width=1.3)
+    panel.draw("area", dropped, top, base=-top, color="#dcdcdc", opacity=0.75)
+    panel.dashed([0, length], mu)
+
+    axes = Axis("draws dropped", (0, cuts[-1])), Axis("error (units of θ)", (0, 0.7))
+    panel = figure.panel("Exact error of the kept mean", *axes)
+    panel.line(cuts, np.abs(bias)[:, None], CHAINS[3])
+    panel.line(cuts, rmse[:, None], width=2.6)
+    panel.dashed(cuts, sd, MUTED)
+    panel.dot(cuts, rmse)
+    panel.label(cuts[-1], 0, "size of bias", color="#a03d78")
+    panel.label(100, sd[cuts.index(100)], "SD", color=MUTED, dy=14, align="left")
+    panel.label(100, sd[cuts.index(100)], "RMSE", color=DRAWS, dy=-12)
+    return figure
 
 
 def data_and_length(rng: np.random.Generator) -> Control:
@@ -230,43 +179,30 @@ def data_and_length(rng: np.random.Generator) -> Control:
     mean, sd = difference * n / (n + 1), np.sqrt(2 / (n + 1))
     mcse = sd * np.sqrt(variance_of_mean(rho, lengths))
 
-    # Each posterior is a shifted and stretched Normal(0, 1), so one chain serves all.
-    z = ar1_runs(lengths[-1], rng, {"rho": rho})
-    edges, grid = np.linspace(-4, 4, 25), np.linspace(-4, 4, 81)
-    heights = np.stack([density_of(z[..., :s], edges) for s in lengths], axis=2)
-    heights *= np.sqrt(2 * np.pi)
+    figure = Control()
+    figure.slider("Utterance pairs", pairs, opens_at=3)
+    figure.slider("Chain length", lengths, opens_at=1000)
+    figure.number("posterior SD", sd)
+    figure.number("exact MCSE of the mean", mcse, ".4f")
 
-    return Control(
-        [
-            Slider("Utterance pairs", pairs, opens_at=3),
-            Slider("Chain length", lengths, opens_at=1000),
-        ],
-        [Number("posterior SD", sd), Number("exact MCSE of the mean", mcse, ".4f")],
-        [
-            Panel(
-                "Draws (dashed: exact posterior)",
-                Axis("contrast θ (SDs)", (-2.3, 3.5)),
-                Axis("relative density"),
-                [
-                    histogram((mean + sd * edges)[:, None], heights),
-                    dashed((mean + sd * grid)[:, None], np.exp(-(grid**2) / 2)),
-                ],
-            ),
-            Panel(
-                "Two kinds of uncertainty",
-                Axis("chain length (log scale)", (100, 200_000), lengths[::2]),
-                Axis("size (log scale)", (0.001, 4), [0.001, 0.01, 0.1, 1]),
-                [
-                    dashed(lengths, sd[:, None]),
-                    line(lengths, mcse[:, None]),
-                    dot(lengths, sd, TARGET),
-                    dot(lengths, mcse),
-                    label(lengths[-1], sd, "posterior SD", dy=-13),
-                    label(lengths[3], mcse[:, [3]], "MCSE", DRAWS, dy=14),
-                ],
-            ),
-        ],
-    )
+    # Each posterior is a shifted and stretched Normal(0, 1), so one chain serves all.
+    edges, grid = np.linspace(-4, 4, 25), np.linspace(-4, 4, 81)
+    heights = densities(ar1_runs(lengths[-1], rng, rho), edges, lengths)
+    axes = Axis("contrast θ (SDs)", (-2.3, 3.5)), Axis("relative density")
+    panel = figure.panel("Draws (dashed: exact posterior)", *axes)
+    panel.histogram((mean + sd * edges)[:, None], heights * np.sqrt(2 * np.pi))
+    panel.dashed((mean + sd * grid)[:, None], np.exp(-(grid**2) / 2))
+
+    x = Axis("chain length (log scale)", (100, 200_000), lengths[::2])
+    y = Axis("size (log scale)", (0.001, 4), [0.001, 0.01, 0.1, 1])
+    panel = figure.panel("Two kinds of uncertainty", x, y)
+    panel.dashed(lengths, sd[:, None])
+    panel.line(lengths, mcse[:, None])
+    panel.dot(lengths, sd, TARGET)
+    panel.dot(lengths, mcse)
+    panel.label(lengths[-1], sd, "posterior SD", dy=-13)
+    panel.label(lengths[3], mcse[:, [3]], "MCSE", color=DRAWS, dy=14)
+    return figure
 
 
 def step_size(rng: np.random.Generator) -> Control:
@@ -285,8 +221,7 @@ def step_size(rng: np.random.Generator) -> Control:
     'Step size: 0.3'
     """
     steps = [0.1, 0.2, 0.3, 0.5, 1, 1.5, 2.4, 4, 6, 10, 20, 30, 50]
-    mu, repeats, length, shown = 0.4, 400, 1000, 200
-    (noise,) = same_noise(rng, 1)
+    mu, repeats, length, noise = 0.4, 400, 1000, own_noise(rng)
     # All the runs advance together: repeats chains for the first step size, and so on.
     run = metropolis(
         lambda theta: -((theta - mu) ** 2) / 2,
@@ -299,38 +234,24 @@ def step_size(rng: np.random.Generator) -> Control:
     acceptance = run.acceptance_rate.reshape(len(steps), repeats).mean(axis=1)
     error = np.sqrt(np.mean((theta.mean(axis=2) - mu) ** 2, axis=1))
     first = theta[:, :RUNS].swapaxes(0, 1).copy()  # so that the rest can be freed
-    edges, z = mu + np.linspace(-4, 4, 21), np.linspace(-4, 4, 81)
 
-    return Control(
-        [Slider("Step size", steps, opens_at=0.3)],
-        [
-            Number("acceptance rate", acceptance, ".2f"),
-            Number("typical error of a run's mean", error),
-        ],
-        [
-            trace_panel(
-                f"The first {shown} draws",
-                shown,
-                line(np.arange(1, shown + 1), first[..., :shown], width=1.2),
-                dashed([0, shown], mu),
-            ),
-            Panel(
-                "All 1,000 (dashed: target)",
-                Axis("θ", (mu - 4, mu + 4)),
-                Axis("density"),
-                [
-                    histogram(edges, density_of(first, edges)),
-                    dashed(mu + z, normal_density(z)),
-                ],
-            ),
-            Panel(
-                f"Error over {repeats} runs",
-                Axis("step size (log scale)", (0.1, 50), [0.1, 1, 10]),
-                Axis("typical error", (0, 0.7)),
-                [line(steps, error), dot(steps, error)],
-            ),
-        ],
-    )
+    figure = Control()
+    figure.slider("Step size", steps, opens_at=0.3)
+    figure.number("acceptance rate", acceptance, ".2f")
+    figure.number("typical error of a run's mean", error)
+    trace(figure, "The first 200 draws", first[..., :200], 1.2).dashed([0, 200], mu)
+
+    edges, z = mu + np.linspace(-4, 4, 21), np.linspace(-4, 4, 81)
+    axes = Axis("θ", (mu - 4, mu + 4)), Axis("density")
+    panel = figure.panel("All 1,000 (dashed: target)", *axes)
+    panel.histogram(edges, densities(first, edges, [length])[:, :, 0])
+    panel.dashed(mu + z, normal_density(z))
+
+    x = Axis("step size (log scale)", (0.1, 50), [0.1, 1, 10])
+    panel = figure.panel("Error over 400 runs", x, Axis("typical error", (0, 0.7)))
+    panel.line(steps, error)
+    panel.dot(steps, error)
+    return figure
 
 
 def chain_distance(rng: np.random.Generator) -> Control:
@@ -348,38 +269,28 @@ def chain_distance(rng: np.random.Generator) -> Control:
     'Shift of chain 4 (SDs): 0.5'
     """
     distances = [tenths / 10 for tenths in range(16)]
-    length, shown, rho, limit, old_limit = 1000, 150, 0.3, 1.01, 1.1
-    theta = ar1(length, rho=rho, chains=RUNS * 4, rng=same_noise(rng, 1)[0])
-    theta = theta.reshape(RUNS, 1, 4, length)
-    shifted = theta + np.outer(distances, [0, 0, 0, 1])[..., None]
-    rhats = np.asarray(rhat(shifted.transpose(2, 3, 0, 1)))
-    draw = np.arange(1, shown + 1)
+    theta = ar1(1000, rho=0.3, chains=RUNS * 4, rng=own_noise(rng))
+    theta = theta.reshape(RUNS, 1, 4, -1) + np.outer(distances, [0, 0, 0, 1])[..., None]
+    rhats = rhat(theta.transpose(2, 3, 0, 1))
 
-    return Control(
-        [Slider("Shift of chain 4 (SDs)", distances, opens_at=0.5)],
-        [Number("R-hat (1,000 draws a chain)", rhats)],
-        [
-            trace_panel(
-                f"The first {shown} draws (thick: chain 4)",
-                shown,
-                *(line(draw, theta[..., c, :shown], CHAINS[c], 0.7) for c in range(3)),
-                line(draw, shifted[..., 3, :shown], CHAINS[3], 2),
-            ),
-            Panel(
-                "R-hat of the whole run",
-                Axis("shift of chain 4 (SDs)", (0, distances[-1])),
-                Axis("R-hat", (0.99, 1.3)),
-                [
-                    dashed([0, distances[-1]], limit),
-                    label(distances[-1], limit, f"limit {limit}"),
-                    line(distances, rhats[:, None]),
-                    dot(distances, rhats),
-                    dashed([0, distances[-1]], old_limit, MUTED),
-                    label(0, old_limit, f"old limit {old_limit}", MUTED, align="left"),
-                ],
-            ),
-        ],
-    )
+    figure = Control()
+    figure.slider("Shift of chain 4 (SDs)", distances, opens_at=0.5)
+    figure.number("R-hat (1,000 draws a chain)", rhats)
+
+    axes = Axis("draw", (0, 150)), Axis("θ")
+    panel = figure.panel("The first 150 draws (thick: chain 4)", *axes)
+    for chain, width in enumerate([0.7, 0.7, 0.7, 2]):
+        panel.line(np.arange(1, 151), theta[..., chain, :150], CHAINS[chain], width)
+
+    axes = Axis("shift of chain 4 (SDs)", (0, 1.5)), Axis("R-hat", (0.99, 1.3))
+    panel = figure.panel("R-hat of the whole run", *axes)
+    panel.dashed([0, 1.5], 1.01)
+    panel.label(1.5, 1.01, "limit 1.01")
+    panel.line(distances, rhats[:, None])
+    panel.dot(distances, rhats)
+    panel.dashed([0, 1.5], 1.1, MUTED)
+    panel.label(0, 1.1, "old limit 1.1", color=MUTED, align="left")
+    return figure
 
 
 def thinning(rng: np.random.Generator) -> Control:
@@ -399,34 +310,26 @@ def thinning(rng: np.random.Generator) -> Control:
     """
     intervals = [1, 2, 3, 4, 5, 8, 10, 16, 20, 25, 32, 40, 50]  # each divides steps
     steps, rho = 24_000, 0.85
-    theta = ar1_runs(steps, rng, {"rho": rho})
+    theta = ar1_runs(steps, rng, rho)
     estimate = np.hstack([acf_of(theta[..., ::k]) for k in intervals])
     # Every k-th draw of an AR(1) chain is an AR(1) chain with rho^k.
     kept_rho, kept = rho ** np.array(intervals), steps // np.array(intervals)
     error = np.sqrt(variance_of_mean(kept_rho, kept))
 
-    return Control(
-        [Slider("Thinning interval", intervals, opens_at=10)],
-        [
-            Number("draws kept", kept, ",d"),
-            Number("standard error of the mean", error, ".4f"),
-            Number("information kept", (error[0] / error) ** 2, ".1%"),
-        ],
-        [
-            acf_panel("kept draws", estimate, kept_rho, -0.25),
-            Panel(
-                f"Exact error after {steps:,} steps",
-                Axis("thinning interval", (0, intervals[-1])),
-                Axis("standard error", (0, 0.05)),
-                [
-                    dashed([0, intervals[-1]], error[0]),
-                    label(intervals[-1], error[0], "every draw kept", dy=11),
-                    line(intervals, error),
-                    dot(intervals, error),
-                ],
-            ),
-        ],
-    )
+    figure = Control()
+    figure.slider("Thinning interval", intervals, opens_at=10)
+    figure.number("draws kept", kept, ",d")
+    figure.number("standard error of the mean", error, ".4f")
+    figure.number("information kept", (error[0] / error) ** 2, ".1%")
+    acf_panel(figure, "kept draws", estimate, kept_rho, lowest=-0.25)
+
+    axes = Axis("thinning interval", (0, 50)), Axis("standard error", (0, 0.05))
+    panel = figure.panel(f"Exact error after {steps:,} steps", *axes)
+    panel.dashed([0, 50], error[0])
+    panel.label(50, error[0], "every draw kept", dy=11)
+    panel.line(intervals, error)
+    panel.dot(intervals, error)
+    return figure
 
 
 def variance_of_mean(rho: ArrayLike, draws: ArrayLike) -> Array:
@@ -446,55 +349,31 @@ def variance_of_mean(rho: ArrayLike, draws: ArrayLike) -> Array:
     return ((1 + rho) / (1 - rho) - ends) / n
 
 
-def density_of(draws: Array, edges: Array) -> Array:
-    """Return the heights of a histogram of each chain along the last axis.
+def ar1_runs(
+    draws: int, rng: np.random.Generator, rho: Any, mu: float = 0, start: Any = None
+) -> Array:
+    """Return (run, setting, draw) `ar1` chains, where `rho` or `start` may be a list.
 
-    Draws beyond the edges count in the total.
+    Every setting gets the same noise, so frames differ only by what a slider changes.
     """
-    counts = np.apply_along_axis(lambda x: np.histogram(x, edges)[0], -1, draws)
-    return counts / (draws.shape[-1] * np.diff(edges))
-
-
-def ar1_runs(draws: int, rng: np.random.Generator, *settings: dict[str, Any]) -> Array:
-    """Return (run, setting, draw) `ar1` chains, from the same noise in each setting."""
-    noises = same_noise(rng, len(settings))
+    noise = own_noise(rng)
     chains = [
-        ar1(draws, chains=RUNS, rng=noise, **setting)
-        for setting, noise in zip(settings, noises, strict=True)
+        ar1(draws, rho=each, mu=mu, start=first, chains=RUNS, rng=deepcopy(noise))
+        for each, first in np.broadcast(rho, start)
     ]
     return np.stack(chains, axis=1)
 
 
-def dot(x: ArrayLike, y: ArrayLike, color: str = DRAWS) -> Layer:
-    """Mark one point in each frame, so `x` and `y` have no axis of points."""
-    x, y = np.expand_dims(x, -1), np.expand_dims(y, -1)
-    return spots(x, y, color, 90, clip=False)
+def densities(theta: Array, edges: Array, lengths: list[int]) -> Array:
+    """Return the heights of a histogram of each chain's first draws, for each length.
 
+    Draws beyond the edges count in the total.
+    """
 
-def label(
-    x: ArrayLike, y: ArrayLike, text: str, color: str = TARGET, **options: Any
-) -> Layer:
-    """Write just above one point in each frame; `options` go to the text mark."""
-    x, y = np.expand_dims(x, -1), np.expand_dims(y, -1)
-    mark: dict[str, Any] = {"align": "right", "dy": -9, "clip": False} | options
-    return Layer(x, y, type="text", text=text, color=color, **mark)
+    def heights(chain: Array) -> Array:
+        return np.array([np.histogram(chain[:s], edges)[0] / s for s in lengths])
 
-
-def shade(
-    x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, opacity: float
-) -> Layer:
-    return Layer(x, high, low, type="area", color=color, opacity=opacity)
-
-
-def histogram(edges: ArrayLike, heights: ArrayLike) -> Layer:
-    # A step starts at each edge, so the last edge needs a height too.
-    heights = np.insert(heights, np.shape(heights)[-1], 0, axis=-1)
-    steps = {"type": "area", "interpolate": "step-after"}
-    return Layer(edges, heights, 0, **steps, color=DRAWS, opacity=0.5)
-
-
-def trace_panel(title: str, draws: int, *layers: Layer) -> Panel:
-    return Panel(title, Axis("draw", (0, draws)), Axis("θ"), layers)
+    return np.apply_along_axis(heights, -1, theta) / np.diff(edges)
 
 
 def acf_of(theta: Array) -> Array:
@@ -502,16 +381,21 @@ def acf_of(theta: Array) -> Array:
     return np.apply_along_axis(acf, -1, theta, MAX_LAG)
 
 
-def acf_panel(unit: str, estimate: Array, rhos: ArrayLike, lowest: float) -> Panel:
+def trace(figure: Control, title: str, theta: Array, width: float = 1) -> Panel:
+    """Add a panel with the draws in order."""
+    draws = theta.shape[-1]
+    panel = figure.panel(title, Axis("draw", (0, draws)), Axis("θ"))
+    panel.line(np.arange(1, draws + 1), theta, width=width)
+    return panel
+
+
+def acf_panel(
+    figure: Control, unit: str, estimate: Array, rhos: ArrayLike, lowest: float
+) -> None:
     """Draw estimated autocorrelations as bars, and each rho's exact ones as dots."""
     lags, ends = np.arange(MAX_LAG + 1), (-0.8, MAX_LAG + 0.8)
-    bars = Layer(
-        lags, estimate, 0, type="rule", color=DRAWS, strokeWidth=5, opacity=0.6
-    )
-    dots = spots(lags, np.power.outer(rhos, lags), TARGET, 16)
-    return Panel(
-        "ACF (dots: exact)",
-        Axis(f"lag ({unit})", ends),
-        Axis("autocorrelation", (lowest, 1.05)),
-        [bars, line(ends, 0, TARGET, 0.6), dots],
-    )
+    axes = Axis(f"lag ({unit})", ends), Axis("autocorrelation", (lowest, 1.05))
+    panel = figure.panel("ACF (dots: exact)", *axes)
+    panel.draw("rule", lags, estimate, base=0, strokeWidth=5, opacity=0.6)
+    panel.line(ends, 0, TARGET, 0.6)
+    panel.spots(lags, np.power.outer(rhos, lags), 16, color=TARGET)

@@ -1,41 +1,27 @@
 """The samplers to watch: Metropolis move by move, and HMC step by step."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._checks import Array
 from ..estimators.acf import running_mean
-from ..sampling.hmc import Gradient, HamiltonianRun, hmc
+from ..sampling.hmc import Gradient, hmc
 from ..sampling.metropolis import metropolis
 from ..sampling.run import LogDensity
 from ..style import CHAINS, DRAWS, TARGET, TRANSITION
-from .parts import (
-    Axis,
-    Control,
-    Layer,
-    Number,
-    Panel,
-    Slider,
-    dashed,
-    line,
-    normal_density,
-    same_noise,
-    spots,
-)
+from .parts import Axis, Control, Layer, Panel, normal_density, own_noise, written
 
-type Frames = NDArray[np.intp]
-
-CORRELATION, LENGTH = 0.95, 50
-COVARIANCE = np.array([[1, CORRELATION], [CORRELATION, 1]])
+COVARIANCE = np.array([[1, 0.95], [0.95, 1]])
 PRECISION = np.linalg.inv(COVARIANCE)
-FUNNEL_SD, FUNNEL_LENGTH = 1.5, 20
+FUNNEL_SD = 1.5
 PINK = CHAINS[3]
-
-_angle = np.linspace(0, 2 * np.pi, 81)
-CIRCLE = np.column_stack([np.cos(_angle), np.sin(_angle)])
+RING = {"color": "transparent", "stroke": TRANSITION}
+CONTOUR = {"color": TARGET, "strokeWidth": 1, "strokeDash": [5, 3]}
+DIVERGED = (
+    "diverged. The steps were too long for the narrow neck, and the trajectory flew "
+    "off. The chain stays."
+)
 
 
 class Watched:
@@ -45,9 +31,7 @@ class Watched:
     was taken since the call before, and then the place of the call itself.
     """
 
-    def __init__(
-        self, log_density: LogDensity, gradient: Gradient = np.zeros_like
-    ) -> None:
+    def __init__(self, log_density: LogDensity, gradient: Gradient = np.zeros_like):
         self._log_density, self._gradient = log_density, gradient
         self.visits: list[list[Array]] = [[]]
 
@@ -60,17 +44,70 @@ class Watched:
         self.visits.append([])
         return self._log_density(theta)
 
-    def hmc(self, start: Array, **settings: Any) -> HamiltonianRun:
-        return hmc(self.log_density, self.gradient, start, warmup=0, **settings)
-
     def paths(self, chain: int = 0) -> list[Array]:
         """Return a chain's way to each proposal. The first call was at its start."""
-        paths = []
-        for visits in self.visits[1:-1]:
-            places = np.array([theta[chain] for theta in visits])
-            moved = (places[1:] != places[:-1]).reshape(len(places) - 1, places[0].size)
-            paths.append(places[np.r_[True, moved.any(axis=1)]])
-        return paths
+        ways = [np.vstack([x[chain] for x in each]) for each in self.visits[1:-1]]
+        return [way[np.r_[True, (way[1:] != way[:-1]).any(axis=1)]] for way in ways]
+
+
+class Player(Control):
+    """One run to play, with a frame for `opening` and for each draw's `sentences`.
+
+    Attributes
+    ----------
+    begun_at, made_at
+        Each draw's first frame, and its last.
+    so_far
+        For each frame, the number of draws that are made by then.
+    """
+
+    def __init__(self, opening: str, sentences: list[list[str]]) -> None:
+        super().__init__(runs=1)
+        self.story = [opening, *(each for draw in sentences for each in draw)]
+        self.frames = range(len(self.story))
+        self.made_at = np.cumsum([len(draw) for draw in sentences])
+        self.begun_at = np.r_[0, self.made_at[:-1]] + 1
+        self.so_far = np.searchsorted(self.made_at, self.frames, side="right")
+
+    def mean(self, name: str, theta: Array) -> None:
+        """Show each frame's running mean, of which the first frames have none."""
+        texts = np.append("none yet", written(running_mean(theta), "z.2f"))
+        self.number(name, texts[self.so_far], "s")
+
+    def present(self, states: Layer) -> None:
+        """Show the start, and then each draw, only while it is the chain's state."""
+        states.shown(np.r_[0, self.made_at], np.r_[self.made_at, len(self.story)])
+
+    def draws(self, panel: Panel, start: Array, theta: Array, color: str) -> None:
+        """Mark the draws so far in the plane, and the present state more boldly."""
+        x, y = np.vstack([start, theta]).T
+        panel.spots(x[1:], y[1:], 28, color=color, opacity=0.55).shown(self.made_at)
+        self.present(panel.spots(x, y, 100, color=color))
+
+    def trajectories(self, panel: Panel, paths: list[Array]) -> None:
+        """Draw each trajectory step by step, and leave it until the next sets out."""
+        x, y = np.vstack(paths).T
+        draw = self.so_far[: len(x)]  # there is a point for each frame but the last
+        # A trajectory's start shows with its first step.
+        frames = np.maximum(range(len(x)), self.begun_at[draw]), self.made_at[draw] + 1
+        _path(panel, x, y, color=TRANSITION, strokeWidth=1.8).shown(*frames)
+        panel.spots(x, y, 16, color=TRANSITION).shown(*frames)
+
+    def traces(
+        self, name: str, truth: float, chains: dict[str, Array], title: str = "Trace"
+    ) -> None:
+        """Add the trace and the running mean of each colour's chain, as they grow."""
+        draw = np.arange(1, len(self.made_at) + 1)
+        everything = np.r_[truth, *chains.values()]
+        limits = everything.min() - 0.3, everything.max() + 0.3
+        axes = Axis("draw", (0, len(draw))), Axis(name, limits)
+        trace = self.panel(title, *axes)
+        average = self.panel("Running mean (dashed: exact)", *axes)
+        for panel in trace, average:
+            panel.dashed([0, len(draw)], truth)
+        for color, theta in chains.items():
+            trace.line(draw, theta, color).shown(self.made_at)
+            average.line(draw, running_mean(theta), color).shown(self.made_at)
 
 
 def watch_metropolis(rng: np.random.Generator) -> Control:
@@ -85,55 +122,36 @@ def watch_metropolis(rng: np.random.Generator) -> Control:
     >>> watch_metropolis(np.random.default_rng(1)).story[0]
     'The chain starts at −1.00. Press Step to make a proposal.'
     """
-    mu, start, step, length = 0.4, -1.0, 1.5, 100
+    mu, start, noise = 0.4, -1.0, own_noise(rng)
     target = Watched(lambda theta: -((theta - mu) ** 2) / 2)
-    (noise,) = same_noise(rng, 1)
-    run = metropolis(
-        target.log_density, [start], draws=length, step_size=step, rng=noise
-    )
-    theta, proposals = run.draws[0], np.concatenate(target.paths())
+    run = metropolis(target.log_density, [start], draws=100, step_size=1.5, rng=noise)
+    theta, proposals = run.draws[0], np.ravel(target.paths())
     states = np.r_[start, theta]
     heights, proposed = normal_density(states - mu), normal_density(proposals - mu)
+    ratios = proposed / heights[:-1]
 
-    story = [f"The chain starts at {start:.2f}. Press Step to make a proposal."]
-    for s, ratio in enumerate(proposed / heights[:-1]):
-        story += _three_frames(s + 1, states[s], proposals[s], ratio, theta[s])
-    story = [sentence.replace("-", "−") for sentence in story]
-    proposed_at = 3 * np.arange(length) + 1
-    compared, made_at = (proposed_at + 1, proposed_at + 2), proposed_at + 2
-    bar = {"type": "rule", "strokeWidth": 3}
+    figure = Player(
+        "The chain starts at −1.00. Press Step to make a proposal.",
+        list(map(_three_frames, range(1, 101), states, proposals, ratios, theta)),
+    )
+    compared = figure.made_at - 1, figure.made_at
+    figure.slider("Frame", figure.frames, opens_at=int(compared[0][40]))
+    figure.mean("running mean", theta)
+
     reach = np.ceil(np.abs(proposals - mu).max())
     grid = mu + np.linspace(-reach, reach, 141)
-
-    return Control(
-        timeline(story, still=int(compared[0][40])),
-        [Number("running mean", mean_so_far(theta, made_at, len(story)), "s")],
-        [
-            Panel(
-                "State (blue), proposal (ring)",
-                Axis("θ", (mu - reach, mu + reach)),
-                Axis("target's height", (-0.03, 0.43)),
-                [
-                    dashed(grid, normal_density(grid - mu)),
-                    spots(theta, 0, DRAWS, 25, opacity=0.25).shown(made_at),
-                    Layer(states[:-1], heights[:-1], 0, color=DRAWS, **bar).shown(
-                        *compared
-                    ),
-                    Layer(proposals, proposed, 0, color=TRANSITION, **bar).shown(
-                        *compared
-                    ),
-                    spots(states, heights, DRAWS, 110).shown(
-                        np.r_[0, made_at], np.r_[made_at, len(story)]
-                    ),
-                    spots(
-                        proposals, proposed, "transparent", 190, stroke=TRANSITION
-                    ).shown(proposed_at, made_at + 1),
-                ],
-            ),
-            *growing_panels("θ", mu, made_at, {DRAWS: theta}),
-        ],
-        story=story,
-    )
+    axes = Axis("θ", (mu - reach, mu + reach)), Axis("target's height", (-0.03, 0.43))
+    panel = figure.panel("State (blue), proposal (ring)", *axes)
+    panel.dashed(grid, normal_density(grid - mu))
+    panel.spots(theta, 0, 25, opacity=0.25).shown(figure.made_at)
+    bar = {"base": 0, "strokeWidth": 3}
+    panel.draw("rule", states[:-1], heights[:-1], **bar).shown(*compared)
+    panel.draw("rule", proposals, proposed, color=TRANSITION, **bar).shown(*compared)
+    figure.present(panel.spots(states, heights, 110))
+    ring = panel.spots(proposals, proposed, 190, **RING)
+    ring.shown(figure.begun_at, figure.made_at + 1)
+    figure.traces("θ", mu, {DRAWS: theta})
+    return figure
 
 
 def _three_frames(
@@ -145,12 +163,13 @@ def _three_frames(
         rule = "is under 0.01. Far downhill, so a move is very unlikely"
     else:
         rule = f"is {ratio:.2f}. Downhill, so move with probability {ratio:.2f}"
+    here, there = written([state, proposal], "z.2f")
     return [
-        f"Draw {draw}: from {state:z.2f}, propose {proposal:z.2f}.",
+        f"Draw {draw}: from {here}, propose {there}.",
         f"Draw {draw}: the ratio of the two heights {rule}.",
-        f"Draw {draw}: accepted. The chain moves to {result:z.2f}."
+        f"Draw {draw}: accepted. The chain moves to {there}."
         if result == proposal
-        else f"Draw {draw}: rejected. The chain stays, and records {state:z.2f} again.",
+        else f"Draw {draw}: rejected. The chain stays, and records {here} again.",
     ]
 
 
@@ -167,66 +186,43 @@ def watch_hmc(rng: np.random.Generator) -> Control:
     >>> len(watch_hmc(np.random.default_rng(1)).panels)
     4
     """
+    start, length, noise = np.array([[-1.5, -1.5]]), 50, own_noise(rng)
+    walker, glider = Watched(_ridge), Watched(_ridge, lambda theta: -theta @ PRECISION)
+    run = metropolis(walker.log_density, start, draws=length, step_size=0.5, rng=noise)
+    walk, proposals = run.draws[0], np.vstack(walker.paths())
+    steps: dict[str, Any] = {"warmup": 0, "max_steps": 16, "step_size": 0.2}
+    target = glider.log_density, glider.gradient
+    (glide,) = hmc(*target, start, draws=length, rng=noise, **steps).draws
+    paths = glider.paths()
 
-    def log_density(theta: Array) -> Array:
-        return -np.vecdot(theta @ PRECISION, theta) / 2
-
-    start, (noise,) = np.array([[-1.5, -1.5]]), same_noise(rng, 1)
-    walker = Watched(log_density)
-    glider = Watched(log_density, lambda theta: -theta @ PRECISION)
-    (walk,) = metropolis(
-        walker.log_density, start, draws=LENGTH, step_size=0.5, rng=noise
-    ).draws
-    run = glider.hmc(start, draws=LENGTH, max_steps=16, step_size=0.2, rng=noise)
-    (glide,), paths = run.draws, glider.paths()
-    proposals = np.concatenate(walker.paths())
-
-    story = ["Both chains start at the same place. Press Step, or Play."]
+    sentences = []
     for s, way in enumerate(paths):
-        story += _steps(s + 1, way, "Metropolis has made one blind proposal. HMC takes")
-        story.append(
-            f"Draw {s + 1}: Metropolis {_verb(walk[s], proposals[s])}, "
-            f"and HMC {_verb(glide[s], way[-1])}."
-        )
-    made_at, frames = _made_at(paths), len(story)
-    leapfrogs = np.arange(frames) - draws_so_far(made_at, frames)
-    ring = spots(
-        proposals[:, 0], proposals[:, 1], "transparent", 110, stroke=TRANSITION
-    )
-    ring.shown(np.r_[0, made_at[:-1]] + 1, made_at + 1)
-    contours = _contours(
-        *(r * CIRCLE @ np.linalg.cholesky(COVARIANCE).T for r in (1, 2))
-    )
-    plane = Axis("θ₁", (-3.2, 3.2)), Axis("θ₂", (-3.2, 3.2))
+        who = "Metropolis has made one blind proposal. HMC"
+        walks, glides = _verb(walk[s], proposals[s]), _verb(glide[s], way[-1])
+        sentences.append(_steps(s, way, who, f"Metropolis {walks}, and HMC {glides}."))
+    opening = "Both chains start at the same place. Press Step, or Play."
+    figure = Player(opening, sentences)
+    longest = max(range(length // 2, length), key=lambda s: len(paths[s]))
+    figure.slider("Frame", figure.frames, opens_at=int(figure.made_at[longest]))
+    figure.mean("Metropolis's mean", walk[:, 0])
+    figure.mean("HMC's mean", glide[:, 0])
+    figure.number("leapfrog steps so far", figure.frames - figure.so_far, "d")
 
-    return Control(
-        timeline(story, still=_longest(paths, made_at)),
-        [
-            Number("Metropolis's mean", mean_so_far(walk[:, 0], made_at, frames), "s"),
-            Number("HMC's mean", mean_so_far(glide[:, 0], made_at, frames), "s"),
-            Number("leapfrog steps so far", leapfrogs, "d"),
-        ],
-        [
-            Panel(
-                "Metropolis (ring: proposal)",
-                *plane,
-                [*contours, *_draws(start, walk, made_at, PINK), ring],
-            ),
-            Panel(
-                "HMC (orange: trajectory)",
-                *plane,
-                [*contours, *_draws(start, glide, made_at), *_trajectories(paths)],
-            ),
-            *growing_panels(
-                "θ₁",
-                0,
-                made_at,
-                {PINK: walk[:, 0], DRAWS: glide[:, 0]},
-                trace="Trace (pink: Metropolis)",
-            ),
-        ],
-        story=story,
-    )
+    plane = Axis("θ₁", (-3.2, 3.2)), Axis("θ₂", (-3.2, 3.2))
+    walking = figure.panel("Metropolis (ring: proposal)", *plane)
+    gliding = figure.panel("HMC (orange: trajectory)", *plane)
+    angle = np.linspace(0, 2 * np.pi, 81)
+    x, y = np.linalg.cholesky(COVARIANCE) @ [np.cos(angle), np.sin(angle)]
+    for panel, theta, color in (walking, walk, PINK), (gliding, glide, DRAWS):
+        _path(panel, x, y, **CONTOUR)
+        _path(panel, 2 * x, 2 * y, **CONTOUR)
+        figure.draws(panel, start, theta, color)
+    ring = walking.spots(proposals[:, 0], proposals[:, 1], 110, **RING)
+    ring.shown(figure.begun_at, figure.made_at + 1)
+    figure.trajectories(gliding, paths)
+    chains = {PINK: walk[:, 0], DRAWS: glide[:, 0]}
+    figure.traces("θ₁", 0, chains, "Trace (pink: Metropolis)")
+    return figure
 
 
 def watch_divergence(rng: np.random.Generator) -> Control:
@@ -243,49 +239,38 @@ def watch_divergence(rng: np.random.Generator) -> Control:
     >>> any("diverged" in s for s in watch_divergence(np.random.default_rng(1)).story)
     True
     """
-    target = Watched(_funnel, _funnel_gradient)
-    starts, (noise,) = np.zeros((500, 2)), same_noise(rng, 1)
-    run = target.hmc(starts, draws=FUNNEL_LENGTH, step_size=0.4, rng=noise)
+    funnel, starts = Watched(_funnel, _funnel_gradient), np.zeros((500, 2))
+    target = funnel.log_density, funnel.gradient
+    run = hmc(*target, starts, draws=20, warmup=0, step_size=0.4, rng=own_noise(rng))
     first = np.where(run.divergent.any(axis=1), run.divergent.argmax(axis=1), np.inf)
     chain = int(np.abs(first + 1 - 5).argmin())
     theta, diverged = run.draws[chain], run.divergent[chain]
-    paths = [_until_lost(way) for way in target.paths(chain)]
+    paths = [_until_lost(way) for way in funnel.paths(chain)]
 
-    story = ["The chain starts where the funnel is wide. Press Step, or Play."]
+    sentences = []
     for s, way in enumerate(paths):
-        story += _steps(s + 1, way, "HMC takes")
-        story.append(
-            f"Draw {s + 1}: diverged. The steps were too long for the narrow neck, "
-            "and the trajectory flew off. The chain stays."
-            if diverged[s]
-            else f"Draw {s + 1}: the chain {_verb(theta[s], way[-1])}."
-        )
-    made_at, frames = _made_at(paths), len(story)
-    log_sd = np.linspace(-4.5, 3.5, 81)
-    walls = _contours(*(np.column_stack([k * np.exp(log_sd), log_sd]) for k in (-2, 2)))
-    crosses = Layer(
-        *theta[diverged].T, type="text", text="✕", color=TARGET, fontSize=16
-    )
+        end = DIVERGED if diverged[s] else f"the chain {_verb(theta[s], way[-1])}."
+        sentences.append(_steps(s, way, "HMC", end))
+    opening = "The chain starts where the funnel is wide. Press Step, or Play."
+    figure = Player(opening, sentences)
+    figure.slider("Frame", figure.frames, opens_at=int(figure.made_at[diverged][0]))
+    figure.number("divergences", np.r_[0, diverged.cumsum()][figure.so_far], "d")
 
-    return Control(
-        timeline(story, still=int(made_at[diverged][0])),
-        [Number("divergences", draws_so_far(made_at[diverged], frames), "d")],
-        [
-            Panel(
-                "Funnel (orange: trajectory)",
-                Axis("a speaker's effect", (-4, 4)),
-                Axis("log SD", (-4.5, 3.5)),
-                [
-                    *walls,
-                    *_draws(starts[:1], theta, made_at),
-                    *_trajectories(paths),
-                    crosses.shown(made_at[diverged]),
-                ],
-            ),
-            *growing_panels("log SD", 0, made_at, {DRAWS: theta[:, 1]}),
-        ],
-        story=story,
-    )
+    plane = Axis("a speaker's effect", (-4, 4)), Axis("log SD", (-4.5, 3.5))
+    panel = figure.panel("Funnel (orange: trajectory)", *plane)
+    log_sd = np.linspace(-4.5, 3.5, 81)
+    for side in -2, 2:
+        _path(panel, side * np.exp(log_sd), log_sd, **CONTOUR)
+    figure.draws(panel, starts[0], theta, DRAWS)
+    figure.trajectories(panel, paths)
+    cross = panel.draw("text", *theta[diverged].T, text="✕", color=TARGET, fontSize=16)
+    cross.shown(figure.made_at[diverged])
+    figure.traces("log SD", 0, {DRAWS: theta[:, 1]})
+    return figure
+
+
+def _ridge(theta: Array) -> Array:
+    return -np.vecdot(theta @ PRECISION, theta) / 2
 
 
 def _funnel(theta: Array) -> Array:
@@ -308,89 +293,16 @@ def _until_lost(way: Array) -> Array:
     return np.vstack([way[: lost[0]], last + leap * min(1, 100 / np.abs(leap).max())])
 
 
-def _steps(draw: int, way: Array, opening: str) -> list[str]:
-    return [f"Draw {draw}: {opening} leapfrog step {k}." for k in range(1, len(way))]
+def _steps(s: int, way: Array, who: str, end: str) -> list[str]:
+    """Write a sentence for each leapfrog step of a draw, and one for its end."""
+    steps = [f"{who} takes leapfrog step {k}." for k in range(1, len(way))]
+    return [f"Draw {s + 1}: {sentence}" for sentence in [*steps, end]]
 
 
 def _verb(result: Array, proposal: Array) -> str:
     return "moves" if np.array_equal(result, proposal) else "stays"
 
 
-def _made_at(paths: list[Array]) -> Frames:
-    """Each draw comes after a frame for each of its leapfrog steps."""
-    return np.cumsum([len(way) for way in paths])
-
-
-def _longest(paths: list[Array], made_at: Frames) -> int:
-    """Pick the frame that ends the longest trajectory in the run's second half."""
-    return int(made_at[max(range(LENGTH // 2, LENGTH), key=lambda s: len(paths[s]))])
-
-
-def _contours(*curves: Array) -> list[Layer]:
-    return [path(curve, TARGET, 1, strokeDash=[5, 3]) for curve in curves]
-
-
-def _draws(
-    start: Array, theta: Array, made_at: Frames, color: str = DRAWS
-) -> list[Layer]:
-    """Mark the draws so far, and the present state more boldly."""
-    x, y = np.vstack([start, theta]).T
-    return [
-        spots(x[1:], y[1:], color, 28, opacity=0.55).shown(made_at),
-        spots(x, y, color, 100).shown(np.r_[0, made_at], np.r_[made_at, 10**6]),
-    ]
-
-
-def _trajectories(paths: list[Array]) -> list[Layer]:
-    """Draw each trajectory step by step, and leave it until the next one sets out."""
-    points, lengths = np.vstack(paths), [len(way) for way in paths]
-    since, until = np.arange(len(points)), np.repeat(_made_at(paths) + 1, lengths)
-    since[np.cumsum([0, *lengths[:-1]])] += 1  # a start shows with its first step
-    return [
-        path(points, TRANSITION).shown(since, until),
-        spots(points[:, 0], points[:, 1], TRANSITION, 16).shown(since, until),
-    ]
-
-
-def path(points: NDArray[Any], color: str, width: float = 1.8, **mark: Any) -> Layer:
-    """Join (point, 2) coordinates in their own order, and not from left to right."""
-    x, y = points.T
-    return Layer(x, y, type="line", order=False, color=color, strokeWidth=width, **mark)
-
-
-def timeline(story: Sequence[str], still: int) -> list[Slider]:
-    return [Slider("Frame", range(len(story)), opens_at=still)]
-
-
-def draws_so_far(made_at: Frames, frames: int) -> Frames:
-    """Count, for each frame, the draws that are made by then."""
-    return np.searchsorted(made_at, np.arange(frames), side="right")
-
-
-def mean_so_far(theta: Array, made_at: Frames, frames: int) -> NDArray[Any]:
-    """Write out each frame's running mean, of which the first frames have none."""
-    texts = ["none yet", *(f"{mean:z.2f}" for mean in running_mean(theta))]
-    return np.array(texts)[draws_so_far(made_at, frames)]
-
-
-def growing_panels(
-    name: str,
-    truth: float,
-    made_at: Frames,
-    chains: dict[str, Array],
-    trace: str = "Trace",
-) -> list[Panel]:
-    """Draw the trace and the running mean of each colour's chain, as they are made."""
-    draw = np.arange(1, len(made_at) + 1)
-    everything = np.r_[truth, *chains.values()]
-    limits = everything.min() - 0.3, everything.max() + 0.3
-    axes = Axis("draw", (0, len(draw))), Axis(name, limits)
-
-    def layers(series: Callable[[Array], Array]) -> list[Layer]:
-        lines = [line(draw, series(theta), color) for color, theta in chains.items()]
-        return [dashed([0, len(draw)], truth), *(each.shown(made_at) for each in lines)]
-
-    return [
-        Panel(trace, *axes, layers(np.asarray)),
-        Panel("Running mean (dashed: exact)", *axes, layers(running_mean)),
-    ]
+def _path(panel: Panel, x: Array, y: Array, **mark: Any) -> Layer:
+    """Join points in their own order, and not from left to right."""
+    return panel.draw("line", x, y, order=False, **mark)

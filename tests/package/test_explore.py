@@ -17,6 +17,7 @@ from sphinx.cmd.build import build_main
 import mcmc_helpers as mh
 from mcmc_helpers import explore
 from mcmc_helpers.explore import chart, page
+from mcmc_helpers.explore.parts import RUNS
 
 each_control = pytest.mark.parametrize("name", explore.__all__)
 
@@ -36,16 +37,22 @@ def in_run(control, values, further_axes, run=0):
     return values[run] if values.ndim == len(control.shape) + further_axes else values
 
 
+def columns(layer):
+    """Give a layer's x, y and the rest the same shape."""
+    arrays = np.broadcast_arrays(*np.atleast_1d(*layer.points.values()))
+    return dict(zip(layer.points, arrays, strict=True))
+
+
 def points(control, panel, layer, run=0):
     layer = control.panels[panel].layers[layer]
-    return [in_run(control, layer.points[axis], 1, run) for axis in "xy"]
+    return [in_run(control, columns(layer)[axis], 1, run) for axis in "xy"]
 
 
 def drawn_points(control, layer, at):
     """List the heights of a layer's points in one frame."""
     frame = {
         name: np.broadcast_to(values, (*control.shape, values.shape[-1]))[at]
-        for name, values in layer.points.items()
+        for name, values in columns(layer).items()
     }
     shown = (frame.get("since", 0) <= at[-1]) & (frame.get("until", np.inf) > at[-1])
     return np.column_stack([frame["x"], frame["y"]])[
@@ -171,7 +178,7 @@ def test_chain_distance_frames():
     assert np.allclose(fourth - fourth[0], distances[:, None])
 
     noise = np.random.default_rng(1).spawn(1)[0]
-    theta = mh.ar1(1000, rho=0.3, chains=4 * control.runs, rng=noise)[:4]
+    theta = mh.ar1(1000, rho=0.3, chains=4 * RUNS, rng=noise)[:4]
     assert np.array_equal(fourth[0], theta[3, :150])
     shifts = np.outer(distances, [0, 0, 0, 1])[..., None]
     assert np.allclose(rhats, [az.rhat(theta + shift) for shift in shifts], rtol=1e-4)
@@ -216,8 +223,8 @@ def test_ergodic_average_frames():
 @pytest.mark.parametrize("name", [n for n in explore.__all__ if "watch" not in n])
 def test_another_run_is_another_run(name):
     control = made(name)
-    firsts = {points(control, 0, 0, run)[1].tobytes() for run in range(control.runs)}
-    assert len(firsts) == control.runs > 1
+    firsts = {points(control, 0, 0, run)[1].tobytes() for run in range(RUNS)}
+    assert len(firsts) == control.shape[0] > 1
 
 
 def own_noise():
@@ -290,7 +297,7 @@ def test_the_seed_decides_the_frames_and_later_draws_are_unchanged(name):
     first, second = (getattr(explore, name)(rng) for _ in range(2))
 
     def heights(control):
-        return [x.points["y"].tobytes() for p in control.panels for x in p.layers]
+        return [columns(x)["y"].tobytes() for p in control.panels for x in p.layers]
 
     assert heights(made(name)) == heights(first) != heights(second)
     assert rng.random() == np.random.default_rng(1).random()
@@ -344,9 +351,9 @@ def test_the_display_is_complete_and_light(name):
     assert len(markup) + len(png) < 400_000
 
     data = json.loads(re.search("<script.*?>(.*)</script>", markup)[1])
-    shape = (data["runs"], *map(len, data["settings"]))
-    assert np.shape(data["numbers"]) == (len(control.numbers), *shape)
-    assert data["inside"].count('type="range"') == len(control.sliders)
+    shape = (data["runs"], *(len(texts) for _, texts in data["sliders"]))
+    assert len(data["sliders"]) == len(control.sliders)
+    assert [np.shape(x) for _, x in data["numbers"]] == [shape] * len(control.numbers)
 
 
 @pytest.mark.parametrize("builder", ["html", "latex"])

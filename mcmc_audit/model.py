@@ -284,12 +284,11 @@ class Model:
         """
         numbered, seen = {}, Counter[str]()
         for each in self.quantities:
-            if self._is_public(each):
+            if (array := self._public_name(each)) == each.label:
                 numbered[each.label] = each.shown
-                continue
-            array = self._array_of(each)
-            seen[array] += 1
-            numbered[each.label] = f"{array}[no. {seen[array]}]"
+            else:
+                seen[array] += 1
+                numbered[each.label] = f"{array}[no. {seen[array]}]"
         return numbered
 
     def numbered_level(self, column: str, level: str) -> str:
@@ -314,54 +313,44 @@ class Model:
         columns = {name: self.data[name] for name in names if name in self.data}
         return {name: x.levels for name, x in columns.items() if x.levels}
 
-    def _is_public(self, quantity: Quantity) -> bool:
-        """Say whether a label is a bare name, or has only terms of the design in it."""
-        label, role = quantity.label, quantity.role
-        stem, bracket, index = label.partition("[")
-        if role in POPULATION:  # but thresholds may differ by group
-            return role != Role.THRESHOLD or not quantity.group
-        if role == Role.GROUP_LEVEL:
-            return False
-        if role in NAMED_BY_LEVEL:
-            formula = self.record.formula
-            return label == "lprior" or formula is not None and "by = " not in formula
-        if self.program == MCMCGLMM:
-            return label in (quantity.group, "units")
-        if role in (Role.GROUP_SD, Role.CORRELATION):
-            return self._design_terms.issuperset(re.split("[,:]", quantity.coef))
-        if role == Role.OWN:
-            named = {word for word in _words(stem) if not word.isdecimal()}
-            return named.isdisjoint(self._private_words) and (
-                _words(index) <= self._design_words and not self._has_level(stem)
-            )
-        # R writes r_child[Ann,x] as r_child.Ann.x., and others write child.Ann.
-        stem, dot, last = label.rpartition(".")
-        siblings = self._stems[stem] + (not last.islower())
-        dotted = dot and not self.program.trees and (not last or siblings > 2)
-        # So may child:Ann and age(Ann). In a phylogeny they are clades and rates.
-        joined = (
-            role == Role.UNKNOWN and not self.program.trees and _stem(label) != label
-        )
-        return not (bracket or dotted or joined or self._has_level(label))
+    def _public_name(self, quantity: Quantity) -> str:
+        """Return a label that is a bare name or has only terms of the design in it.
 
-    def _array_of(self, quantity: Quantity) -> str:
-        """Name the array in which a quantity is numbered, in words that are public."""
+        For any other, name the array in which it is numbered.
+        """
         label, role = quantity.label, quantity.role
-        if self.program == MCMCGLMM and role != Role.OWN:
-            return (quantity.group or "Sol") if role == Role.GROUP_LEVEL else "VCV"
-        if role in (Role.GROUP_SD, Role.CORRELATION):
-            return f"{quantity.kind}_{quantity.group}"
-        if role == Role.GROUP_LEVEL:
-            return label.partition("[")[0]
-        array = label.partition("[" if "[" in label else ".")[0]
-        if role == Role.UNKNOWN and not self.program.trees:
-            array = _stem(array)
+        array, _, index = label.partition("[")
+        if role in POPULATION:  # but thresholds may differ by group
+            return array if role == Role.THRESHOLD and quantity.group else label
         if role == Role.OWN:
-            bare = array != label and self._is_public(quantity._replace(label=array))
-            return array if bare else "contrast"
-        if role in NAMED_BY_LEVEL or self._has_level(array):
-            return re.split(r"[_(]", array)[0]
-        return array
+            named = {word for word in _words(array) if not word.isdecimal()}
+            if named & self._private_words or self._has_level(array):
+                return "contrast"
+            return label if _words(index) <= self._design_words else array
+        if self.program == MCMCGLMM:
+            if role == Role.GROUP_LEVEL:
+                return quantity.group or "Sol"
+            return label if label in (quantity.group, "units") else "VCV"
+        if role in (Role.GROUP_SD, Role.CORRELATION):
+            public = self._design_terms.issuperset(re.split("[,:]", quantity.coef))
+            return label if public else f"{quantity.kind}_{quantity.group}"
+        formula = self.record.formula
+        by_level = role in NAMED_BY_LEVEL and (formula is None or "by = " in formula)
+        if by_level or self._has_level(array):
+            return re.split(r"[_(\[]", label)[0]
+        if role in NAMED_BY_LEVEL:
+            return label
+        # In a phylogeny, what follows a dot or a bracket is a clade or a rate.
+        if role != Role.UNKNOWN or self.program.trees:
+            return array
+        # R writes r_child[Ann,x] as r_child.Ann.x., and others write child.Ann,
+        # child:Ann, age(Ann) or cortime__Ann__Bo.
+        stem, dot, last = label.rpartition(".")
+        if dot and (not last.islower() or self._stems[stem] > 2):
+            array = array.partition(".")[0]
+        return re.split(r"(?<=.)(?<!\(Intercept)[^\w.]|(?<!^rescor)__(?=.+__)", array)[
+            0
+        ]
 
     def _has_level(self, name: str) -> bool:
         """Say whether a name has a factor with its level, as ``gpxchildAnn`` has."""
@@ -510,11 +499,6 @@ def _coded(column: Column, coding: int | np.ndarray) -> np.ndarray:
 
 def _predictor(x: Any) -> tuple[str, str, str]:
     return x.resp, x.dpar, x.nlpar
-
-
-def _stem(label: str) -> str:
-    """Return the name that a label begins with, such as ``age`` or ``(Intercept)``."""
-    return re.split(r"(?<=.)(?<!\(Intercept)[^\w.]", label)[0]
 
 
 def _words(text: str) -> set[str]:

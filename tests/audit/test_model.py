@@ -155,6 +155,8 @@ def test_rstanarm_and_mcmcglmm_give_their_variances():
         ["b_child[Naima]"],
         ["r_child.Naima.Intercept."],
         ["child.id.Naima", "child.id.Lily"],
+        ["u.Naima"],
+        ["lprior", "cortime__Lily__Naima"],
         ["lprior", "r_child[Naima,Intercept]", "sd_item__Intercept:childNaima"],
         ["lprior", "sds_stimechildNaima_1", "bs_stime:childNaima_1"],
         ["lprior", "s_stimechildNaima_1[1]", "b_Intercept[Naima,1]"],

@@ -387,6 +387,159 @@ SEEN = {
     ),
 }
 
+CHANGE = "That changes the model, so report it."
+
+CURES = {
+    # For a problem whose cause is not known
+    "more_chains": (
+        "Run {chains} chains from different starts, and audit them together."
+    ),
+    "second_log": "Run the analysis again with another seed, and give both logs.",
+    "second_fit": (
+        "Fit the model again with another seed, and audit the two together, in a list."
+    ),
+    "chains_missing": "Give the files of all the chains. If one crashed, find out why.",
+    "more_draws": "Keep about {draws:,} draws in each chain.",
+    "swap_axes": (
+        "The axes may be swapped. They must be (chain, draw, ...), and emcee's are "
+        "(step, walker, ...): pass x.swapaxes(0, 1). If they are right, read on."
+    ),
+    "non_finite": (
+        "Look for an overflow, a division by zero, the log of a negative number or a "
+        "value that is never set."
+    ),
+    "rounding": "Save the draws again with all their digits.",
+    "more_digits": "Run it again with more digits: in CmdStan, sig_figs = 18.",
+    "save_the_fit": (
+        "Save the fit itself with saveRDS(), and audit that: a table loses too much."
+    ),
+    "divergences_missing": (
+        "Give the whole fit, with the sampler's record: the saved fit from R, "
+        "CmdStan's own CSV files, or in Python the sample_stats group."
+    ),
+    "warmup_left_in": "Leave the warmup out, and audit the rest.",
+    "stuck": (
+        "Check the starting values and the scales of predictors and priors, then run "
+        "again. Do not just drop the chain."
+    ),
+    "check_proposals": (
+        "Check the starting values, and how often the proposals for these quantities "
+        "are tried and accepted, then run again."
+    ),
+    "expand_the_prior": (
+        "If this variance sticks near zero, give it a parameter-expanded prior "
+        "(alpha.mu and alpha.V), and run again."
+    ),
+    "copies": (
+        "Give each chain its own seed or chain id, and a new one when it is resumed. "
+        "Include each chain once."
+    ),
+    "try_longer": (
+        "Run {times:times} as long, without thinning. What is due to chance or to a "
+        "short run then goes away, and real disagreement does not."
+    ),
+    "heavy_tail": (
+        "There is no need to refit. Report the median and the interval, whose ends "
+        "were checked and are steady."
+    ),
+    "median_alone": (
+        "Report the median, but not the interval of {names:names}: another run would "
+        "give another. If it is a ratio, report its two parts."
+    ),
+    "ebfmi": (
+        "Look for a funnel or for very heavy tails, and use more realistic priors."
+    ),
+    "deeper_trees": (
+        "To speed the sampler up, scale the predictors, and centre those in "
+        "interactions. If that is done, raise the limit to {depth}."
+    ),
+    "usual_depth": "The limit was set to {limit}. Put it back to {depth}.",
+    # Divergences
+    "smaller_steps": "Raise {setting} to {target}, for smaller steps.",
+    "room_for_steps": "Raise the maximum tree depth to {depth}, to make room for them.",
+    "longer_too": "The ESS is low as well, so keep {draws:,} draws in each chain.",
+    "steps_are_small": (
+        "The steps are as small as {setting} can usefully make them, so it is the "
+        "model that has to change."
+    ),
+    "too_many_divergences": (
+        "With {share:.0%} of the draws divergent, smaller steps will not do: it is the "
+        "model that has to change."
+    ),
+    "non_centre": (
+        "If the group effects are centred, non-centre them: write each as this SD "
+        "times a standard normal variable."
+    ),
+    "tighter_prior": (
+        "If divergences remain, give this SD a prior that rules out the values you do "
+        f"not believe. {CHANGE}"
+    ),
+    "prior_or_fixed": (
+        "If divergences remain, give this SD a tighter prior, or make {group} a fixed "
+        "effect. Either changes the model, so report it."
+    ),
+    # Length and warmup
+    "longer_run": (
+        "Run about {times:times} as long, to keep {draws:,} draws in each chain."
+    ),
+    "chains_will_do": "The further chains should be enough, at this length.",
+    "longer_warmup": "Run again with a warmup of {warmup:,}.",
+    "drop_draws": (
+        "Drop the first {drop:,} draws of each chain, or run again with a longer "
+        "warmup."
+    ),
+    "more_burn_in": "Drop {share:.0%} of each run as burn-in, and audit it again.",
+    "most_of_the_run": "That is most of the run, so expect to need a longer one too.",
+    # The model
+    "give_a_prior": "Give {coefs:coefs} a prior such as normal(0, {sd}).",
+    "keep_the_predictor": (
+        "Keep the predictor. The prior changes the model, and the effect's size rests "
+        "on it, so report it."
+    ),
+    "drop_terms": f"Take out {{terms:list}}, which cannot be estimated. {CHANGE}",
+    "drop_group": f"Take this varying intercept out. {CHANGE}",
+    "fix_at_zero": (
+        "Leave out {coefs:coefs} alone, by fixing it at 0. The coefficients that "
+        f"overlap with it then change their meaning. {CHANGE}"
+    ),
+    "fix_the_scale": (
+        "Fix disc at 1 in its reference level, with no intercept and cmc = FALSE. "
+        f"{CHANGE}"
+    ),
+    "scale": (
+        "Standardize {columns:list} with scale(), so that its coefficient, and any "
+        "prior on it, is per SD. For a frequency, log() is often better, but is "
+        "another model."
+    ),
+    "centre": (
+        "Centre {columns:list}, whose zero is far from the data. The lower-order "
+        "coefficients are then those at the mean."
+    ),
+    "combine": (
+        "The two predictors measure nearly the same thing. Combine them, choose the "
+        f"one that your question is about, or give both an informative prior. {CHANGE}"
+    ),
+    "centre_or_combine": (
+        "If one of these is an intercept or part of an interaction, centre the "
+        "predictor. If two predictors measure nearly the same thing, combine them."
+    ),
+    "compare_trees": (
+        "Do not combine these logs, or pick the one you like. Compare the runs' trees, "
+        "start more runs, and use heated chains (MC3) to cross between them."
+    ),
+    "constrain": (
+        "Neither a longer run nor dropping a chain will mend this. If the modes are "
+        "one solution under other labels or signs, order or constrain the parameters. "
+        "If not, ask whether the priors should rule one out."
+    ),
+    "place_components": (
+        "Neither a longer run nor dropping a chain will mend this. Give each component "
+        "a prior that says where it lies. The values below are where one chain put "
+        f"them: replace them with what you knew beforehand. {CHANGE}"
+    ),
+}
+WITH_A_SLIDER = {"more_burn_in": "Move the burn-in slider to {share:.0%}."}
+
 OUTLOOK = {
     "different_analyses": SEEN["different_analyses"],
     "lacks_a_second_run": (
@@ -399,9 +552,9 @@ OUTLOOK = {
     ),
     "unclear": "The cause is unclear.",
     "worst": (
-        "Look first at {name:name}, whose R-hat is {rhat:beside 2 1}. Its median is "
-        "{points[1]:value}, and nine draws in ten lie between {points[0]:value} and "
-        "{points[2]:value}."
+        f"Look first at {{name:name}}, whose R-hat is {{rhat:beside 2 {RHAT_LIMIT}}}. "
+        "Its median is {points[1]:value}, and nine draws in ten lie between "
+        "{points[0]:value} and {points[2]:value}."
     ),
     "look_at_the_traces": (
         "Next, look at the whole traces. If the chains overlap but wander slowly, they "

@@ -11,8 +11,9 @@ import numpy as np
 from mcmc_helpers._checks import Array
 
 from ..checks.findings import MAXIMUM, Cell, Fact, Finding, Findings, Level
-from . import advice, remedies, wording
+from . import advice, wording
 from .advice import Advice, Link
+from .refit import refit
 from .wording import counted, grouped, listed, printable
 
 __all__ = ["Cause", "Explanation", "Link", "Picture", "Problem", "Voice", "explain"]
@@ -250,8 +251,8 @@ class Writer(Formatter):
         return advice.FOR_FORMULAS.get(link, link) if program.writes_model else link
 
     def remedy(self, finding: Finding) -> str:
-        on_a_page = remedies.WITH_A_SLIDER if self.voice.slider else {}
-        return self.said(finding.cure, remedies.CURES | on_a_page)
+        on_a_page = advice.WITH_A_SLIDER if self.voice.slider else {}
+        return self.said(finding.cure, advice.CURES | on_a_page)
 
     def code(self, finding: Finding) -> str:
         """Give the line with every change, if this finding is the first to have one."""
@@ -263,7 +264,7 @@ class Writer(Formatter):
 
         def line(findings: Iterable[Finding]) -> str:
             steps = (step for each in findings for step in each.cure)
-            return printable(remedies.refit(self.fit, steps, voice.fit, voice.label))
+            return printable(refit(self.fit, steps, voice.fit, voice.label))
 
         first = next((each for each in every if line([each])), None)
         return line(every) if finding is first else ""

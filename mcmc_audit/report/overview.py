@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
+
 from ..checks.findings import Findings
 from ..checks.limits import APART
 from .methods import which_run
@@ -28,13 +30,15 @@ class Row(NamedTuple):
     """What is kept of a fit for the overview. JSON can hold all of it.
 
     Like runs have the same `signature`, which is made of their program and the names
-    of their quantities. `means` has the mean and MCSE of each that a paper reports.
+    of their quantities. They also have the same `posterior`, unless their files show
+    other formulas, families, priors or data. `means` has the mean and MCSE of each
+    quantity that a paper reports.
     """
 
     name: str
     cells: Sequence[str] = ("not read", "", "", "")
     signature: int | None = None
-    formula: str | None = None
+    posterior: int | None = None
     means: dict[str, Sequence[float]] = {}
 
 
@@ -56,9 +60,12 @@ def row_of(name: str, findings: Findings) -> Row:
         for row in reported(run)
         if mcse[row] > 0 and not run.heavy[row]
     }
-    names = (record.program, record.prior_only, sorted(run.labels[: run.size]))
-    signature = crc32(ascii(names).encode())
-    return Row(name, [verdict, *worst_cells(run)], signature, record.formula, means)
+    names = record.program, record.prior_only, sorted(run.labels[: run.size])
+    data, groups = run.model.data, run.model.groups
+    sums = [f"{np.nansum(data[x].values):.6g}" for x in data if x not in groups]
+    model = record.formula, record.family, record.link, run.fit.specification.priors
+    signature, posterior = (crc32(ascii(x).encode()) for x in (names, (model, sums)))
+    return Row(name, [verdict, *worst_cells(run)], signature, posterior, means)
 
 
 def overview(rows: Sequence[Row]) -> Iterator[Block]:
@@ -86,20 +93,20 @@ def _compared(rows: list[Row]) -> str:
         f"{some_of([row.name for row in rows])} have the same quantities, but were "
         "kept apart and judged as separate analyses."
     )
-    if len({row.formula for row in rows}) == len(rows):
-        return f"{opening} Their formulas differ."
+    if len({row.posterior for row in rows}) == len(rows):
+        return f"{opening} Their models or their data differ."
     sharing = defaultdict(list)
     for row in rows:
         for name in row.means:
-            sharing[row.formula, name].append(row)
+            sharing[row.posterior, name].append(row)
     gaps = [_widest_gap(name, each) for (_, name), each in sharing.items() if each[1:]]
     if not gaps:
         return f"{opening} Their means could not be compared."
     gap, name, low, high = max(gaps)
     if gap <= APART:
         whose = "Their means"
-        if len({row.formula for row in rows}) > 1:
-            whose = "Where their formulas are the same, their means"
+        if len({row.posterior for row in rows}) > 1:
+            whose = "Where the models and data are the same, the means"
         return f"{opening} {whose} agree, within Monte Carlo error."
     return (
         f"{opening} They disagree: the means of {name} in {low} and {high} are "

@@ -14,7 +14,7 @@ from findings import SHAPE, brms, chains, facts, judged, kinds, numbers
 import mcmc_helpers as mh
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.readers import read_fit
-from mcmc_audit.report import advice, remedies
+from mcmc_audit.report import advice
 from mcmc_audit.report.explanation import Voice, explain
 from tools.contents import notebooks
 
@@ -281,7 +281,7 @@ def test_each_link_reaches_a_heading(link):
 
 
 def test_no_advice_says_marginal_or_vouches_for_the_model():
-    tables = (advice.SEEN, advice.OUTLOOK, advice.NOTES, remedies.CURES)
+    tables = (advice.SEEN, advice.OUTLOOK, advice.NOTES, advice.CURES)
     texts = [
         x[0] for t in tables for text in t.values() for x in Formatter().parse(text)
     ]

@@ -13,7 +13,8 @@ from mcmc_audit.checks.findings import Fact
 from mcmc_audit.checks.judging import judge
 from mcmc_audit.readers import as_fit, read_fit
 from mcmc_audit.report.explanation import Voice, explain
-from mcmc_audit.report.remedies import refit
+from mcmc_audit.report.overview import like_runs, row_of
+from mcmc_audit.report.refit import refit
 from mcmc_audit.specification import (
     Column,
     Family,
@@ -335,3 +336,19 @@ def test_a_new_control_list_keeps_the_fits_other_setting():
     deeper = [Fact("deeper_trees", depth=16)]
     line = refit(fit, deeper, "fit", str)
     assert line.endswith("control = list(adapt_delta = 0.95, max_treedepth = 16))")
+
+
+@pytest.mark.parametrize("other", ["nothing", "link", "prior", "data"])
+def test_only_runs_of_one_model_and_one_data_set_are_compared(other):
+    fit = read_fit(FITS / "accuracy.rds")
+    given = fit.specification
+    data = {**given.data, "freq": Column(given.data["freq"].values + 1)}
+    priors = [*given.priors, Prior("normal(0, 1)", "b")]
+    second = {
+        "nothing": fit,
+        "link": replace(fit, record=replace(fit.record, link="probit")),
+        "prior": replace(fit, specification=replace(given, priors=priors)),
+        "data": replace(fit, specification=replace(given, data=data)),
+    }[other]
+    remark = like_runs([row_of("a", judge(fit)), row_of("b", judge(second))])[0]
+    assert ("means agree" if other == "nothing" else "data differ") in remark

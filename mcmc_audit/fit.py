@@ -101,6 +101,10 @@ class Fit:
     def _starts(self) -> np.ndarray:
         return np.array([0, *accumulate(prod(x.shape[2:]) for x in self.arrays)])
 
+    def noting(self, **said: Any) -> "Fit":
+        """Return the fit with some fields of its record changed."""
+        return replace(self, record=replace(self.record, **said))
+
     def with_lp(self) -> "Fit":
         """Add the log density as a last quantity, unless it is among them already."""
         name = self.record.log_density or "lp"
@@ -112,8 +116,7 @@ class Fit:
                 return self
             name += " (the log density)"
         added = {name: Variable(self.statistics["lp"])}
-        record = replace(self.record, log_density=name)
-        return replace(self, variables=self.variables | added, record=record)
+        return replace(self, variables=self.variables | added).noting(log_density=name)
 
     def with_own(
         self, own: Mapping[str, Array], order_assumed: Collection[str] = ()
@@ -128,15 +131,9 @@ class Fit:
             while names[name] in taken:
                 names[name] += " (yours)"
         added = {names[name]: Variable(values) for name, values in own.items()}
-        record = replace(
-            self.record,
-            own=(*added, *self.record.own),
-            order_assumed=(
-                *map(names.__getitem__, order_assumed),
-                *self.record.order_assumed,
-            ),
-        )
-        return replace(self, variables=added | self.variables, record=record)
+        assumed = (*map(names.__getitem__, order_assumed), *self.record.order_assumed)
+        fit = replace(self, variables=added | self.variables)
+        return fit.noting(own=(*added, *self.record.own), order_assumed=assumed)
 
     def part(self, chains: slice = slice(None), draws: slice = slice(None)) -> "Fit":
         """Return some of the chains or draws, without copying and without warmup."""
@@ -153,32 +150,34 @@ class Fit:
             specification=self.specification,
         )
 
+    def after_warmup(self, rows: int) -> "Fit":
+        """Move each chain's first rows from the kept draws to the warmup."""
+        warmup = self.part(draws=slice(rows)) if rows else None
+        return replace(self.part(draws=slice(rows, None)), warmup=warmup)
+
     def without_burn_in(self, share: float) -> "Fit":
-        """Move a share of each chain from the kept draws to the warmup."""
+        """Move a share of each chain to the warmup, and record that."""
         (chains, rows), record = self.shape, self.record
         dropped = rows_dropped(rows, share)
-        if record.warmup is not None:
-            record = replace(
-                record, warmup=record.warmup + dropped * (record.thin or 1)
-            )
+        steps = dropped * (record.thin or 1)
         pairs = zip(record.warmups, record.thins, strict=False)
-        record = replace(record, warmups=tuple(w + dropped * thin for w, thin in pairs))
-        return replace(
-            self.part(draws=slice(dropped, None)),
-            record=replace(record, burn_in=float(share), lengths=(rows,) * chains),
-            warmup=self.part(draws=slice(dropped)) if dropped else None,
+        return self.after_warmup(dropped).noting(
+            burn_in=float(share),
+            lengths=(rows,) * chains,
+            warmup=None if record.warmup is None else record.warmup + steps,
+            warmups=tuple(warmup + dropped * thin for warmup, thin in pairs),
         )
 
     def with_whole_runs(self, runs: Sequence[Mapping[str, Array]]) -> "Fit":
-        """Add each chain's run in full, given as a (1, draw) array for each label."""
+        """Add each chain's run in full, given as the draws of each label."""
         whole = []
-        for chain, columns in enumerate(runs):
+        for chain, run in enumerate(runs):
             record = self.part(slice(chain, chain + 1)).record
             lengths = record.lengths[chain : chain + 1]
-            variables = {k: Variable(columns[k]) for k in self.labels if k in columns}
+            variables = {k: Variable(run[k][None]) for k in self.labels if k in run}
             if not variables:
                 return self
-            whole.append(Fit(variables, {}, replace(record, lengths=lengths)))
+            whole.append(Fit(variables, {}, record).noting(lengths=lengths))
         return replace(self, whole_runs=whole)
 
     def by_imputation(self) -> list["Fit"]:
@@ -189,10 +188,8 @@ class Fit:
         fits = []
         for start in range(0, self.shape[0], each):
             chains = slice(start, start + each)
-            fit = self.part(chains)
-            record = replace(fit.record, imputations=1, chains_promised=None)
-            warmup = self.warmup and self.warmup.part(chains)
-            fits.append(replace(fit, record=record, warmup=warmup))
+            fit = self.part(chains).noting(imputations=1, chains_promised=None)
+            fits.append(replace(fit, warmup=self.warmup and self.warmup.part(chains)))
         return fits
 
 

@@ -1,31 +1,27 @@
-"""From a user's files or containers to one `Fit`."""
+"""From a user's files or containers to one `Fit`.
+
+A format's reader is imported only when a file needs it, so the command starts quickly.
+"""
 
 import filecmp
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from numbers import Real
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..fit import Fit
-from . import logs, r_objects, stan_csv
-from .datatree import as_fit, as_tree
 from .files import FileError, Format, blaming, format_of
-from .netcdf import load_tree, read_netcdf
-from .r_objects import Found
-from .table import read_table
+from .r_objects import fits_in_bytes, unzipped
 
 if TYPE_CHECKING:
     from xarray import DataTree
 
 __all__ = [
-    "Fit",
     "as_fit",
     "fits_in",
     "fits_in_bytes",
@@ -34,8 +30,10 @@ __all__ = [
     "read_fit",
 ]
 
-type Fits = list[tuple[str | None, Callable[[], Fit]]]
 type Name = str | os.PathLike[str]
+
+# In these formats each chain has a file of its own.
+CHAINS = (Format.STAN_CSV, Format.LOG)
 
 
 def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
@@ -78,34 +76,44 @@ def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
     >>> fit["posterior"]["mu"].values.tolist()
     [[0.1], [0.4]]
     """
+    from . import datatree, netcdf
+
     files = _files(paths)
-    if len(files) == 1 and not burn_in and format_of(files[0]) == Format.NETCDF:
+    if not burn_in and _one_format(files) == Format.NETCDF:
         # Its other groups, such as log_likelihood, are no part of a Fit.
         with blaming(files[0]):
-            return load_tree(files[0])
-    return as_tree(read_fit(*paths, burn_in=burn_in))
+            return netcdf.load_tree(files[0])
+    return datatree.as_tree(read_fit(*files, burn_in=burn_in))
+
+
+def as_fit(draws: Any) -> Fit:
+    """Turn whatever a user hands over into a `Fit`."""
+    from .datatree import from_container
+
+    return draws if isinstance(draws, Fit) else from_container(draws)
 
 
 def read_fit(*paths: Name, burn_in: float | None = None) -> Fit:
     """Read as `read_draws` does, but stop at the `Fit`, which needs only NumPy."""
     found = fits_in(*paths, burn_in=burn_in)
-    if len(found) > 1:
-        names = ", ".join(str(name) for name, _ in found[:5])
-        raise FileError(
-            _files(paths)[0],
-            f"it holds {len(found)} fits ({names}{', ...' * (len(found) > 5)}). Save "
-            'one alone, with saveRDS(fit, "fit.rds"), or give the file to mcmc-audit.',
-        )
-    fit = found[0][1]()
-    if burn_in and fit.record.burn_in != burn_in:
-        raise FileError(
-            _files(paths)[0],
-            "this file marks its own warmup, which is left out. Give no burn-in.",
-        )
+    with blaming(_files(paths)[0]):
+        if len(found) > 1:
+            names = ", ".join(str(x) for x, _ in found[:5]) + ", ..." * (len(found) > 5)
+            raise ValueError(
+                f"it holds {len(found)} fits ({names}). Save one alone, with "
+                'saveRDS(fit, "fit.rds"), or give the file to mcmc-audit.'
+            )
+        fit = found[0][1]()
+        if burn_in and fit.record.burn_in != burn_in:
+            raise ValueError(
+                "this file marks its own warmup, which is left out. Give no burn-in."
+            )
     return fit
 
 
-def fits_in(*paths: Name, burn_in: float | None = None) -> Fits:
+def fits_in(
+    *paths: Name, burn_in: float | None = None
+) -> list[tuple[str | None, Callable[[], Fit]]]:
     """List the fits in the files of one run, each with a function that reads it.
 
     There is one, with the name None, unless a file from R holds fits within something.
@@ -117,70 +125,54 @@ def fits_in(*paths: Name, burn_in: float | None = None) -> Fits:
             f"{burn_in!r}. For 25%, give 0.25."
         )
     files = _files(paths)
-    kind = _one_format(files)
-    readers: dict[Format, Callable[[], Fit]] = {
-        Format.STAN_CSV: partial(stan_csv.read_stan_csv, files),
-        Format.LOG: partial(logs.read_logs, files, burn_in),
-        Format.NETCDF: partial(read_netcdf, files[0]),
-        Format.TABLE: partial(read_table, files[0]),
-    }
 
-    def finished(each: Found) -> Fit:
-        with blaming(files[0], each.name):
-            fit = _named(each)
+    def finished(name: str | None, read: Callable[[], Fit]) -> Fit:
+        with blaming(files[0], name):
+            fit = read()
         if burn_in and not _marks_warmup(fit):
             fit = fit.without_burn_in(burn_in)
-        names, pooled = [file.name for file in files], fit.record.pooled or files[1:]
-        record = replace(fit.record, files=tuple(names), pooled=bool(pooled))
-        return replace(fit, record=record)
+        pooled = fit.record.pooled or len(files) > 1
+        return fit.noting(files=tuple(file.name for file in files), pooled=pooled)
 
-    if kind in readers:
-        return [(None, partial(finished, Found("", "", readers[kind])))]
+    if (kind := _one_format(files)) != Format.R:
+        return [(None, partial(finished, None, partial(_read, kind, files, burn_in)))]
     with blaming(files[0]):
-        found = r_objects.fits_in_bytes(r_objects.unzipped(files[0]))
-    return [(each.name or None, partial(finished, each)) for each in found]
+        found = fits_in_bytes(unzipped(files[0]))
+    return [(name, partial(finished, name, read)) for name, read in found]
 
 
-def fits_in_bytes(data: bytes | bytearray) -> Fits:
-    """List the fits in what R's ``serialize`` gives, as `fits_in` does for a file."""
-    found = r_objects.fits_in_bytes(data)
-    return [(each.name or None, partial(_named, each)) for each in found]
+def _read(kind: Format, files: list[Path], burn_in: float | None) -> Fit:
+    from . import chain_files, logs, netcdf, stan_csv, table
+
+    if kind == Format.NETCDF:
+        return netcdf.read_netcdf(files[0])
+    if kind == Format.TABLE:
+        return table.read_table(files[0])
+    if kind == Format.LOG:
+        return logs.read_logs(chain_files.one_run(files, logs.header_of), burn_in)
+    return stan_csv.read_stan_csv(chain_files.one_run(files, stan_csv.header_of))
 
 
 def group_files(paths: Iterable[Name]) -> list[list[Path]]:
     """Sort files into runs, in the order in which they first appear.
 
     Only their headers are read. A file that holds a whole run is a group of its own,
-    and so is one that cannot be read: reading that group gives the reason. Jobs of
-    several chains each are analyses apart, while single chains need each other.
+    and so is one that cannot be read: reading that group gives the reason.
     """
     files = [Path(os.path.expanduser(path)) for path in paths]
-    analyses = defaultdict(list)
+    if len(files) == 1:
+        return [files]
+    from . import chain_files, logs, stan_csv
+
+    readers, headers = {Format.STAN_CSV: stan_csv, Format.LOG: logs}, {}
+    for file in files:
+        with suppress(ValueError), blaming(file):
+            if reader := readers.get(format_of(file)):
+                headers[file] = reader.header_of(file)
+    runs, groups = chain_files.runs_of(headers), defaultdict(list)
     for place, file in enumerate(files):
-        analyses[_analysis_of(file) or (None, place)].append(place)
-    groups: list[list[int]] = []
-    for (reader, _), places in analyses.items():
-        jobs = reader.jobs_of([files[place] for place in places]) if reader else [None]
-        sizes, runs = Counter(jobs), defaultdict(list)
-        for place, job in zip(places, jobs, strict=True):
-            runs[job if sizes[job] > 1 else None].append(place)
-        groups += runs.values()
-    return [[files[place] for place in group] for group in sorted(groups)]
-
-
-def _analysis_of(file: Path) -> tuple[ModuleType | None, Hashable] | None:
-    """Return a chain's reader, and what its header shows of the analysis."""
-    with suppress(ValueError):
-        if reader := {Format.STAN_CSV: stan_csv, Format.LOG: logs}.get(format_of(file)):
-            return reader, reader.analysis_of(file)
-    return None
-
-
-def _named(found: Found) -> Fit:
-    fit = found.read()
-    if not found.name:
-        return fit
-    return replace(fit, record=replace(fit.record, name=found.name, place=found.place))
+        groups[runs.get(file, place)].append(file)
+    return list(groups.values())
 
 
 def _marks_warmup(fit: Fit) -> bool:
@@ -191,24 +183,26 @@ def _marks_warmup(fit: Fit) -> bool:
 
 def _one_format(files: list[Path]) -> Format:
     """Return the files' format, if they may be the chains of one run."""
-    formats = [format_of(file) for file in files]
+    formats = []
+    for file in files:
+        with blaming(file):
+            formats.append(format_of(file))
     for first, second in combinations(files, 2):
         if filecmp.cmp(first, second, shallow=False):
             raise FileError(
-                second,
-                f"the same file is given twice (it is identical to {first}). "
-                "Give each chain once.",
+                f"{second}: the same file is given twice (it is identical to {first}). "
+                "Give each chain once."
             )
     for file, kind in zip(files, formats, strict=True):
-        if len(files) > 1 and kind not in (Format.STAN_CSV, Format.LOG):
+        if len(files) > 1 and kind not in CHAINS:
             raise FileError(
-                file,
-                "this is not one chain's file, as Stan and BEAST write, so it "
-                "cannot be pooled with other files. Give it on its own.",
+                f"{file}: this is not one chain's file, as Stan and BEAST write, so it "
+                "cannot be pooled with other files. Give it on its own."
             )
         if kind != formats[0]:
             raise FileError(
-                file, f"this and {files[0]} come from different programs. Give one run."
+                f"{file}: this and {files[0]} come from different programs. "
+                "Give one run."
             )
     return formats[0]
 
@@ -220,8 +214,7 @@ def _files(paths: tuple[Name, ...]) -> list[Path]:
             "For a list of names, write read_draws(*names)."
         )
     # A star before one name, in place of a list of names, hands over its letters.
-    if len(paths) > 2 and all(isinstance(x, str) and len(x) == 1 for x in paths):
-        name = "".join(map(str, paths))
-        if not all(map(os.path.isfile, paths)):
-            return [Path(os.path.expanduser(name))]
+    letters = len(paths) > 2 and all(len(str(path)) == 1 for path in paths)
+    if letters and not all(map(os.path.isfile, paths)):
+        paths = ("".join(map(str, paths)),)
     return [Path(os.path.expanduser(path)) for path in paths]

@@ -1,7 +1,6 @@
 """The user's own quantities, which R holds beside a fit: contrasts and the like."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
 from math import erfc, sqrt
 from typing import NamedTuple
 
@@ -10,10 +9,10 @@ import numpy as np
 from mcmc_helpers._checks import Array
 
 from ..fit import Fit
-from .columns import check_size, distinct
-from .r_draws import array, from_draws
-from .rds import RObject
-from .rds_bytes import LIST, DamagedError
+from .columns import distinct
+from .files import check_size
+from .r_fits import from_draws
+from .rds import LIST, DamagedError, RObject
 
 TAKEN = (
     "Give the result of hypothesis(), emmeans or marginaleffects, a draws object or "
@@ -54,30 +53,25 @@ class Contrasts(NamedTuple):
 
 def with_contrasts(fit: Fit, contrasts: RObject) -> Fit:
     """Add to a fit the quantities in one R object, or in a list of them."""
-    labels: list[str] = []
-    columns: list[Array] = []
-    assumed: list[bool] = []
+    own = []
     for name, x in _objects("", contrasts):
         try:
             found = _read(x)
-            order_assumed = _order_assumed(found, fit)
-            its_labels = _labels(name, found)
+            _check_draws(found, *fit.shape)
+            labels = _labels(name, found)
         except ValueError as error:
             which = name or "a quantity given beside the fit"
             raise ValueError(f"{which} cannot be audited: {error}") from error
-        for label, values in zip(its_labels, found.values.T, strict=True):
+        for label, values in zip(labels, found.values.T, strict=True):
             column = values.astype(float).reshape(fit.shape)
             # A draws object often holds the fit's own quantities beside the new ones.
             row = fit.model.rows.get(label)
             if row is None or not np.array_equal(column, fit.quantity(row)):
-                labels.append(label)
-                columns.append(column)
-                assumed.append(order_assumed)
-    labels = distinct(labels)
-    return fit.with_own(
-        dict(zip(labels, columns, strict=True)),
-        [label for label, unseen in zip(labels, assumed, strict=True) if unseen],
-    )
+                own.append((label, column, found.chains))
+    named = dict(zip(distinct([label for label, _, _ in own]), own, strict=True))
+    # Without chains, nothing shows the draws' order.
+    assumed = [label for label, (_, _, chains) in named.items() if chains == 1]
+    return fit.with_own({label: x for label, (_, x, _) in named.items()}, assumed)
 
 
 def _objects(name: str, x: RObject) -> Iterator[tuple[str, RObject]]:
@@ -85,7 +79,7 @@ def _objects(name: str, x: RObject) -> Iterator[tuple[str, RObject]]:
     if x.kind != LIST or x.classes not in ([], ["list"], ["emm_list", "list"]):
         yield name, x
         return
-    keys = x.attr("names").strings() or [""] * len(x.elements())
+    keys = x.names or [""] * len(x.elements())
     for key, part in zip(keys, x.elements(), strict=False):
         yield from _objects(".".join(filter(None, (name, key))), part)
 
@@ -99,19 +93,23 @@ def _read(x: RObject) -> Contrasts:
     if x.attr("marginaleffects") or x.attr("posterior_draws"):
         return _from_marginaleffects(x)
     if "rvar" in classes:
-        return _from_array(x.attr("draws"), int(x.attr("nchains").scalar() or 1))
+        rows, values = x.attr("draws").matrix()
+        return Contrasts(values, "", rows, int(x.attr("nchains").scalar() or 1))
     if "draws" in classes or x[".chain"]:
-        return _from_draws(x)
+        draws = from_draws(x)
+        columns = [draws.quantity(row).ravel() for row in range(len(draws.labels))]
+        return Contrasts(np.column_stack(columns), "", draws.labels, draws.shape[0])
     if x.size() and "factor" not in classes:
-        return _from_array(x, 1)
+        rows, values = x.matrix()
+        return Contrasts(values, "", rows, 1)
     if "summary_emm" in classes:
         raise ValueError("it is a summary. Give emmeans's result without summary().")
     raise ValueError(f"it is no quantity that we can read. {TAKEN}")
 
 
-def _order_assumed(found: Contrasts, fit: Fit) -> bool:
-    """Say whether nothing shows the draws' order; and refuse what is not the run."""
-    (chains, each), count = fit.shape, len(found.values)
+def _check_draws(found: Contrasts, chains: int, each: int) -> None:
+    """Refuse draws that are not those of a fit with so many in each chain."""
+    count = len(found.values)
     if count < chains * each:
         raise ValueError(
             f"it has {count:,} draws, and the fit has {chains * each:,}. A subset, as "
@@ -123,7 +121,6 @@ def _order_assumed(found: Contrasts, fit: Fit) -> bool:
             f"its {count:,} rows are not the fit's {chains} × {each:,} draws. Compute "
             "it from this fit, with one row for each draw."
         )
-    return found.chains == 1
 
 
 def _labels(name: str, found: Contrasts) -> list[str]:
@@ -132,7 +129,8 @@ def _labels(name: str, found: Contrasts) -> list[str]:
         raise DamagedError
     if name and len(found.rows) == 1:
         return [name]
-    if not (stem := name or found.stem) and not all(found.rows):
+    stem = name or found.stem
+    if not stem and not all(row.strip("0123456789,") for row in found.rows):
         raise ValueError("it has no name. Give it one, as in ms = my_draws.")
     return [
         f"{stem}[{row or number}]" if stem else row
@@ -156,9 +154,11 @@ def _from_emmeans(x: RObject) -> Contrasts:
     """Compute an emmGrid's draws, on the scale on which it prints them."""
     if x.attr("post.beta").size() < 2:
         raise ValueError("this emmeans result does not come from a Bayesian fit.")
-    weights, grid, misc = array(x.attr("linfct")), x.attr("grid"), x.attr("misc")
-    draws, estimated = array(x.attr("post.beta")), np.isfinite(x.attr("bhat").numbers())
-    if weights.ndim != 2 or weights.shape[1] != len(estimated):
+    slots = ("post.beta", "linfct", "nbasis")
+    draws, weights, null_space = (x.attr(slot).matrix()[1] for slot in slots)
+    grid, misc = x.attr("grid"), x.attr("misc")
+    estimated = np.isfinite(x.attr("bhat").numbers())
+    if weights.shape[1] != len(estimated):
         raise DamagedError
     check_size(len(draws), len(weights))
     values = draws @ weights[:, estimated].T
@@ -181,7 +181,7 @@ def _from_emmeans(x: RObject) -> Contrasts:
     shown = np.ones(len(weights), bool)
     if misc["display"]:
         shown &= misc["display"].numbers() == 1
-    if np.isfinite(null_space := array(x.attr("nbasis"))).all():
+    if np.isfinite(null_space).all():
         shown &= np.isclose(weights @ null_space, 0, atol=1e-4).all(axis=1)
     rows = [row for row, kept in zip(rows, shown, strict=True) if kept]
     return Contrasts(values[:, shown], str(stem or "emmean"), rows)
@@ -193,7 +193,7 @@ def _from_marginaleffects(x: RObject) -> Contrasts:
     draws = about.attr("draws") if about else x.attr("posterior_draws")
     if not draws.size():
         raise ValueError("this marginaleffects result holds no draws.")
-    values = array(draws).T
+    values = draws.matrix()[1].T
     if not _summarises(x["estimate"].numbers(), values):
         raise ValueError(
             "its rows do not match its draws, as happens when rows are picked or "
@@ -209,40 +209,18 @@ def _from_marginaleffects(x: RObject) -> Contrasts:
     if len(set(rows)) != values.shape[1]:
         rows = [""] * values.shape[1]
     # brms shuffles the draws whenever it is given their number, even the full one.
-    arguments = about.attr("call").call().attr("names").strings()
+    arguments = about.attr("call").cells().names
     picked = not {"ndraws", "draw_ids", "draws"}.isdisjoint(arguments)
     return Contrasts(values, x.classes[0], rows, 1 if picked else None)
 
 
 def _summarises(estimates: Array, values: Array) -> bool:
     """Say whether each estimate is its column's median or mean."""
-    if values.ndim != 2 or len(estimates) != values.shape[1]:
+    if len(estimates) != values.shape[1]:
         return False
     low, high = (np.quantile(values, 0.5, 0, method=m) for m in ("lower", "higher"))
     differ = (estimates < low) | (estimates > high)
     return np.allclose(estimates[differ], values.mean(axis=0)[differ])
-
-
-def _from_draws(x: RObject) -> Contrasts:
-    draws = from_draws(x)
-    columns = [draws.quantity(row).ravel() for row in range(len(draws.labels))]
-    return Contrasts(np.column_stack(columns), "", draws.labels, draws.shape[0])
-
-
-def _from_array(x: RObject, chains: int) -> Contrasts:
-    """Read a vector, or an array whose first axis is the draws."""
-    values = array(x)
-    given = [axis.strings() for axis in x.attr("dimnames").elements()[1:]]
-    rows = [""] * (values.size // len(values))
-    if any(given) or values.ndim > 2:
-        axes = [
-            names or [str(i + 1) for i in range(size)]
-            for names, size in zip(
-                given or [[]] * values.ndim, values.shape[1:], strict=False
-            )
-        ]
-        rows = [",".join(each) for each in product(*axes)]
-    return Contrasts(values.reshape(len(values), -1), "", rows, chains)
 
 
 def _rows(columns: list[RObject]) -> list[str]:

@@ -27,8 +27,8 @@ from ..fit import Fit
 from ..model import POPULATION
 from ..programs import PYMC, program_named
 from ..record import Record, record_of
-from .columns import assemble
-from .sampler_statistics import COUNTS, FLAGS
+from .columns import assemble, named
+from .sampler import COUNTS, FLAGS, settings_in
 
 if TYPE_CHECKING:
     from xarray import DataTree
@@ -40,17 +40,12 @@ FILES, SPECIFICATION = "files", "specification"
 WHOLE_RUNS = "whole_runs"
 
 
-def as_fit(draws: Any) -> Fit:
-    """Turn whatever a user hands over into a `Fit`."""
-    if isinstance(draws, Fit):
-        return draws
+def from_container(draws: Any) -> Fit:
+    """Make a fit of draws in memory, with what `as_tree` has put beside them."""
     fit, nodes = from_groups(groups_of(draws)), nodes_of(draws)
     unsaved = nodes["posterior"].encoding if nodes else {}
-    fit = replace(
-        fit,
-        record=replace(fit.record, files=unsaved.get(FILES, ())),
-        specification=unsaved.get(SPECIFICATION, fit.specification),
-    )
+    fit = replace(fit, specification=unsaved.get(SPECIFICATION, fit.specification))
+    fit = fit.noting(files=unsaved.get(FILES, ()))
     if WHOLE_RUNS not in nodes:
         return fit
     runs = [x.values for x in nodes[WHOLE_RUNS].data_vars.values()]
@@ -58,8 +53,7 @@ def as_fit(draws: Any) -> Fit:
     if not runs or fit.shape != (len(runs), min(map(len, runs))):
         return fit
     labels = nodes[WHOLE_RUNS]["quantity"].values.tolist()
-    columns = [dict(zip(labels, x.T[:, None], strict=True)) for x in runs]
-    return fit.with_whole_runs(columns)
+    return fit.with_whole_runs([named(labels, x.T) for x in runs])
 
 
 def from_groups(groups: Mapping[str, Group]) -> Fit:
@@ -91,46 +85,30 @@ def from_groups(groups: Mapping[str, Group]) -> Fit:
 def _record(groups: Mapping[str, Group]) -> Record:
     """Read our own record, or else what ArviZ's converters and PyMC wrote."""
     attributes = attributes_of(groups)
-    try:
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
         return record_of(**json.loads(attributes[RECORD]))
-    except (KeyError, TypeError, ValueError, RecursionError):
-        pass
 
     # nutpie writes its settings as one piece of JSON, at several depths.
     nutpie = str(attributes.get("inference_library_settings", ""))
     found = re.findall(r'"(num_tune|maxdepth|target_accept)": *([\d.]+)', nutpie)
-    attributes = dict(found) | dict(attributes)
+    settings = settings_in([dict(found) | attributes])
 
-    def first(*keys: str) -> Any:
-        return next((attributes[key] for key in keys if key in attributes), None)
+    def signed(said: Mapping[str, Any], key: str) -> tuple[str | None, Any]:
+        name = record_of(program=said.get(key)).program
+        return program_named(name).name or None, said.get(f"{key}_version")
 
-    def named(key: str) -> tuple[str | None, Any]:
-        name = record_of(program=first(key)).program
-        return program_named(name).name or None, first(f"{key}_version")
-
-    library, front = named("inference_library"), named("modeling_interface")
+    library = signed(attributes, "inference_library")
+    front = signed(attributes, "modeling_interface")
     # Where PyMC leaves the sampling to another library, it signs only the data.
-    for signed in (group.attributes for group in groups.values()):
-        pymc = program_named(str(signed.get("inference_library"))) == PYMC
-        if pymc and not front[0] and library[0] not in (None, PYMC.name):
-            front = PYMC.name, signed.get("inference_library_version")
-    program, backend = (front, library) if front[0] else (library, (None, None))
+    if not front[0] and library[0] not in (None, PYMC.name):
+        others = (signed(x.attributes, "inference_library") for x in groups.values())
+        front = next((each for each in others if each[0] == PYMC.name), front)
+    program, version = front if front[0] else library
+    settings["stan_version" if program == "Stan" else "version"] = version
+    if front[0]:
+        settings["backend"], settings["backend_version"] = library
     stan = "stan" in str(library[0]).lower() or "stan_version" in attributes
-    nuts = named("engine")[0] == "nuts"
-    return record_of(
-        program=program[0],
-        version=None if program[0] == "Stan" else program[1],
-        backend=backend[0],
-        backend_version=backend[1],
-        from_stan=stan,
-        stan_version=program[1] if program[0] == "Stan" else None,
-        sampler="NUTS" if nuts else first("sampler"),
-        warmup=first("num_warmup", "tuning_steps", "num_tune"),
-        thin=first("thin", "num_thin"),
-        adapt_delta=first("delta", "adapt_delta", "target_accept"),
-        max_depth=first("max_depth", "max_treedepth", "max_tree_depth", "maxdepth"),
-        jitter=first("stepsize_jitter"),
-    )
+    return record_of(program=program, from_stan=stan, **settings)
 
 
 def as_tree(fit: Fit) -> "DataTree":

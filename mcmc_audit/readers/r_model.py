@@ -6,12 +6,10 @@ import numpy as np
 
 from ..record import Record
 from ..specification import Column, Data, Family, Formula, Prior, Specification
-from .rds import RObject
-from .rds_bytes import CALL, LOGICAL, MAX_DEPTH, STRINGS, SYMBOL, DamagedError
+from .rds import CALL, LOGICAL, STRINGS, SYMBOL, DamagedError, RObject
 
 TIGHT = {":", "^", "$", "::", "/"}
 SPACED = {"~", "+", "-", "*", "|", "||", "==", "!=", "<", ">", "<=", ">=", "&", "%in%"}
-MAX_PARTS = 2000
 
 
 def specification_of_brms(fit: RObject) -> Specification:
@@ -26,7 +24,7 @@ def specification_of_brms(fit: RObject) -> Specification:
             dpar, nlpar = (name, "") if is_dpar else ("", name)
             formulas.append(Formula(deparse(formula) or "", resp, dpar, nlpar))
         name = str((family["name"] or family["family"]).scalar() or "")
-        fixed = tuple(form["pfix"].attr("names").strings())
+        fixed = tuple(form["pfix"].names)
         families.append(Family(name, links, resp, fixed, (*family["cats"].strings(),)))
     terms = _rows(fit["ranef"], "group", "gtype", "by", "cov")
     return Specification(
@@ -110,27 +108,16 @@ def _column(x: RObject) -> Column:
     if x.kind == LOGICAL:
         return Column(values, ("FALSE", "TRUE"))
     if "factor" not in x.classes:
-        matrix = _matrix(x)
-        if len(matrix) < 2:
-            return Column(values)
-        return Column(np.transpose([*matrix.values()]), parts=[*matrix])
-    names = x.attr("levels").strings()
-    contrasts = _matrix(x.attr("contrasts"))
-    if not np.isin(values[~np.isnan(values)], np.arange(len(names)) + 1).all():
+        parts, matrix = x.matrix()
+        return (
+            Column(matrix.astype(float), parts=parts) if parts[1:] else Column(values)
+        )
+    levels, coding = x.attr("levels").strings(), x.attr("contrasts")
+    if not np.isin(values[~np.isnan(values)], np.arange(len(levels)) + 1).all():
         raise DamagedError
-    fitting = {k: each for k, each in contrasts.items() if len(each) == len(names)}
-    return Column(values - 1, names, fitting)
-
-
-def _matrix(x: RObject) -> dict[str, np.ndarray]:
-    """Return a matrix's columns by their names, which are numbers if it has none."""
-    shape = x.attr("dim").numbers()
-    if len(shape) != 2 or shape.prod() != x.size() or not x.size():
-        return {}
-    columns = x.numbers().astype(float).reshape(int(shape[1]), -1)
-    given = x.attr("dimnames").elements()[1:]
-    names = given and given[0].strings() or map(str, range(1, len(columns) + 1))
-    return dict(zip(names, columns, strict=False))
+    endings, matrix = coding.matrix() if coding.size() else ([], np.empty((0, 0)))
+    contrasts = dict(zip(endings, matrix.T.astype(float), strict=True))
+    return Column(values - 1, levels, contrasts if len(matrix) == len(levels) else {})
 
 
 def deparse(formula: RObject) -> str | None:
@@ -138,21 +125,18 @@ def deparse(formula: RObject) -> str | None:
     if formula.kind != CALL:
         return None
     try:
-        return _text(formula, 0, [])
+        return _text(formula)
     except (ValueError, RecursionError):
         return None
 
 
-def _text(x: RObject, depth: int, seen: list[RObject]) -> str:
-    seen.append(x)
-    if depth > MAX_DEPTH or len(seen) > MAX_PARTS:
-        raise ValueError("too long to print")
+def _text(x: RObject) -> str:
     if x.kind == SYMBOL:
         return x.value
     if x.kind != CALL:
         return _constant(x)
 
-    parts = [(name, _text(part, depth + 1, seen)) for name, part in x.call().items()]
+    parts = [(name, _text(part)) for name, part in x.cells().items()]
     function, arguments = parts[0][1], [text for _, text in parts[1:]]
     if function in TIGHT | SPACED and len(arguments) == 2:
         return (function if function in TIGHT else f" {function} ").join(arguments)

@@ -2,40 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 from itertools import chain, repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from mcmc_helpers.estimators._not_mcmc import not_mcmc
+from mcmc_helpers.estimators.ess import ess_bulk
+from mcmc_helpers.estimators.mcse import mcse_mean
 
 from ..fit import Fit
-from .contrasts import with_contrasts
+from . import rds
+from .columns import row_order
 from .files import opened
-from .r_draws import (
-    analysis_of,
-    from_bugs,
-    from_coda,
-    from_draws,
-    from_mcmcglmm,
-    of_other_data,
-)
-from .r_stan import from_brms, from_cmdstanr, from_rstanarm, from_stanfit
-from .rds import RObject, unserialize
-from .rds_bytes import CALL, CLOSURE, ENVIRONMENT, LIST, MAX_DEPTH, S4, past_limit
-from .table import row_order
+from .r_fits import READERS, columns_of, from_coda, from_draws, from_mcmcglmm
+from .r_model import deparse
+from .rds import CALL, CLOSURE, ENVIRONMENT, LIST, PROMISE, S4, RObject
 
 MAX_UNZIPPED = 2_000_000_000
 # A file is unzipped this far on trust. A larger one is measured first.
 ON_TRUST = 1 << 27
 CHUNK = 1 << 20
+# Runs of one analysis that each have this ESS throughout are not, by chance, this many
+# Monte Carlo standard errors apart in their mean deviance.
+SETTLED_ESS, OTHER_DATA = 100, 6
 
 REMEDY = 'Save a fit from brms, rstanarm or rstan, with saveRDS(fit, "fit.rds").'
-NOT_ONE_FIT = (
-    "contrasts belong to one fit. Save list(fit = fit, contrasts = list(...))."
-)
 NO_CHAIN = "which has no MCMC draws"
 # What is most often saved in a fit's place, by its class.
 OTHERS = {
@@ -59,51 +55,64 @@ APPROXIMATE = {
     "CmdStanLaplace": "laplace",
     "CmdStanMLE": "optimize",
 }
-READERS: dict[str, Callable[[RObject], Fit]] = {
-    "brmsfit": from_brms,
-    "stanreg": from_rstanarm,
-    "stanfit": from_stanfit,
-    "CmdStanMCMC": from_cmdstanr,
-    "draws": from_draws,
-    "mcmc.list": lambda x: from_coda(x.elements()),
-    "mcmc": lambda x: from_coda([x]),
-    "MCMCglmm": lambda x: from_mcmcglmm([x]),
-    "runjags": lambda x: from_coda(x["mcmc"].elements(), "JAGS"),
-    "jagsUI": lambda x: from_coda(x["samples"].elements(), "JAGS"),
-    "jagsUIbasic": lambda x: from_coda(x["samples"].elements(), "JAGS"),
-    "bugs": from_bugs,
-}
 # These come of MCMC. If no chains can be found in one, that is said.
 SAMPLED = {"ulam", "map2stan", "blavaan", "rjags", "mcmcarray", "BFmcmc", "bamlss"}
 
 
-class Found(NamedTuple):
-    """A fit's name in R, that name with positions for names, and how to read it."""
+class Place(NamedTuple):
+    """Where an object lies.
+
+    `name` is its name in R, and `position` that name with numbers for the names within
+    lists. It is `aside` within an attribute or a function.
+    """
 
     name: str
-    place: str
+    position: str
+    aside: bool = False
+    above: tuple[RObject, ...] = ()
+
+
+class Found(NamedTuple):
+    """A fit's place, and how to read it."""
+
+    place: Place
     read: Callable[[], Fit]
     spare: bool = False  # a table with a .chain column, but not of whole chains
 
-
-class Part(NamedTuple):
-    """An object within another, and what R adds to that one's name to reach it."""
-
-    key: str
-    position: str
-    value: RObject
+    def fit(self) -> Fit:
+        name, position = self.place.name or None, self.place.position or None
+        return self.read().noting(name=name, place=position)
 
 
-def fits_in_bytes(data: bytes | bytearray) -> list[Found]:
-    """List the fits in a serialized object or workspace, however deep they lie."""
-    _check_start(bytes(data[:8]))
+type Part = tuple[Place, RObject]
+
+
+def unzipped(path: Path) -> bytearray:
+    """Return the serialized bytes of a file that R saved."""
+    data = bytearray()
+    with opened(path) as file:
+        while chunk := file.read(CHUNK):
+            data += chunk
+            if len(data) == ON_TRUST:
+                file.seek(MAX_UNZIPPED)  # which keeps nothing of what it unzips
+                size = MAX_UNZIPPED + len(file.read(1))
+                rds.check_limit(size, MAX_UNZIPPED, "bytes when unzipped")
+                file.seek(ON_TRUST)
+    return data
+
+
+def fits_in_bytes(
+    data: bytes | bytearray,
+) -> list[tuple[str | None, Callable[[], Fit]]]:
+    """List the fits in a serialized object or workspace, as `fits_in` does."""
     workspace = data.startswith(b"RD")
-    top = unserialize(data, 5 if workspace else 0)
+    top = rds.unserialize(data, 5 if workspace else 0)
     objects = list(top.items()) if workspace else [("", top)]
     seen: set[RObject] = set()
-    found = [each for name, x in objects for each in _walk(x, name, name, (), seen)]
+    found = [each for name, x in objects for each in _walk(Place(name, name), x, seen)]
     if found:
-        return [each for each in found if not each.spare] or found
+        found = _without_copies([each for each in found if not each.spare] or found)
+        return [(each.place.name or None, each.fit) for each in found]
     if not workspace:
         raise ValueError(f"this is {_described(top)}. {REMEDY}")
     held = [f"{name} is {_described(x)}" for name, x in objects if name[:1] != "."]
@@ -111,42 +120,52 @@ def fits_in_bytes(data: bytes | bytearray) -> list[Found]:
     raise ValueError(f"this R workspace holds no fit: {listed}. {REMEDY}")
 
 
-def _walk(
-    x: RObject, name: str, place: str, above: tuple[RObject, ...], seen: set[RObject]
-) -> list[Found]:
+def _without_copies(found: list[Found]) -> list[Found]:
+    """Drop the copies that lie aside, as marginaleffects keeps one in each result."""
+    if not any(each.place.aside for each in found):
+        return found
+    first: dict[Hashable, Found] = {}
+    for each in sorted(found, key=lambda each: each.place.aside):
+        draws: Hashable = each.place
+        with suppress(ValueError):
+            draws = hash(each.read().arrays[-1].tobytes())
+        first.setdefault(draws, each)
+    return [each for each in found if not each.place.aside or each in first.values()]
+
+
+def _walk(place: Place, x: RObject, seen: set[RObject]) -> list[Found]:
     """Find the fit that an object is, or else the fits that it holds."""
     if reader := _reader(x):
-        return [Found(name, place, partial(reader, x), _is_spare(x))]
+        return [Found(place, partial(reader, x), _is_spare(x))]
     if x in seen or not OTHERS.keys().isdisjoint(x.classes):
         return []
     if x.kind == ENVIRONMENT:  # which may hold itself
         seen.add(x)
-    if len(above) > MAX_DEPTH:
-        raise past_limit(f"{MAX_DEPTH} levels of lists within lists")
-    if x.kind == LIST and sorted(x.attr("names").strings()) == ["contrasts", "fit"]:
-        found = _walk(x["fit"], name, place, (*above, x), seen)
-        if len(found) != 1:
-            return [Found(name, place, partial(_refuse, NOT_ONE_FIT))] if found else []
-        return [
-            Found(name, place, lambda: with_contrasts(found[0].read(), x["contrasts"]))
-        ]
+    rds.check_limit(len(place.above), rds.MAX_DEPTH, "levels of lists within lists")
+    within = place._replace(above=(*place.above, x))
+    if x.kind == LIST and sorted(x.names) == ["contrasts", "fit"]:
+        found = _walk(within, x["fit"], seen)
+        return found and [Found(place, partial(_with_contrasts, found, x["contrasts"]))]
 
     # A table's rows and the cells of by() are for different data.
-    for_each = x.attr("dim") or (above and "data.frame" in above[-1].classes)
+    in_table = any("data.frame" in each.classes for each in place.above[-1:])
+    pool = x.kind == LIST and not (x.attr("dim") or in_table)
     found = []
-    for parts in _analyses(_parts(x), pool=x.kind == LIST and not for_each):
-        names = " and ".join(name + part.key for part in parts)
-        places = " and ".join(place + part.position for part in parts)
+    for parts in _analyses(_parts(within, x), pool):
         if len(parts) == 1:
-            found += _walk(parts[0].value, names, places, (*above, x), seen)
+            found += _walk(*parts[0], seen)
             continue
-        read = partial(_pooled, [part.value for part in parts])
-        whole = len(parts) == len(x.elements())
-        found.append(Found(name, place, read) if whole else Found(names, places, read))
+        places, runs = zip(*parts, strict=True)
+        joined = place._replace(
+            name=" and ".join(each.name for each in places),
+            position=" and ".join(each.position for each in places),
+        )
+        whole = len(runs) == len(x.elements())
+        found.append(Found(place if whole else joined, partial(_pooled, list(runs))))
     if SAMPLED.isdisjoint(x.classes) or found[1:]:
         return found
     why = f"this is {_described(x)}. Save its chains as coda's mcmc.list."
-    return [Found(name, place, found[0].read if found else partial(_refuse, why))]
+    return [Found(place, found[0].read if found else partial(_refuse, why))]
 
 
 def _reader(x: RObject) -> Callable[[RObject], Fit] | None:
@@ -156,42 +175,91 @@ def _reader(x: RObject) -> Callable[[RObject], Fit] | None:
         if each in READERS:
             return READERS[each]
     table = "data.frame" in x.classes and x[".chain"].size() and x[".iteration"].size()
-    return from_draws if table or _has_chains(x) else None
+    # These are the axes of as.array(fit).
+    axes = [axis.removesuffix("s") for axis in x.attr("dimnames").names[:2]]
+    return from_draws if table or axes == ["iteration", "chain"] else None
 
 
-def _parts(x: RObject) -> Iterator[Part]:
-    """Yield what a list, an environment or an S4 object holds, but bare vectors."""
-    held: Iterable[tuple[str, RObject]] = ()
-    if x.kind == S4:
-        held = x.attributes.items()
-    elif x.kind == ENVIRONMENT:
+def _parts(place: Place, x: RObject) -> Iterator[Part]:
+    """Yield the elements, variables, slots and attributes that may be or hold a fit."""
+    # The result of by() or tapply() names its parts as an array does.
+    axes = x.attr("dimnames").elements()
+    names = chain(axes[0].strings() if len(axes) == 1 else x.names, repeat(""))
+    held: Iterable[tuple[str, RObject]] = zip(names, x.elements(), strict=False)
+    if x.kind == ENVIRONMENT:
         held = sorted(x.items(), key=itemgetter(0))
-    elif x.elements():
-        # The result of by() or tapply() names its parts as an array does.
-        axes = x.attr("dimnames").elements()
-        names = axes[0] if len(axes) == 1 else x.attr("names")
-        held = zip(chain(names.strings(), repeat("")), x.elements(), strict=False)
-    for k, (key, part) in enumerate(held, 1):
-        if (value := part.forced()).attributes or value.kind in (LIST, ENVIRONMENT):
-            sign = "@" if x.kind == S4 else "$"
-            yield Part(sign + key if key else f"[[{k}]]", f"[[{k}]]", value)
+    attribute = "@{}" if x.kind == S4 else " (attribute {})"
+    parts = chain(
+        ((key and f"${key}", value, False) for key, value in held),
+        ((attribute.format(k), v, x.kind != S4) for k, v in x.attributes.items()),
+        [(" (its environment)", x.environment(), True)],
+    )
+    for k, (key, part, aside) in enumerate(parts, 1):
+        value = (part.cells(PROMISE).elements() or [part])[0]
+        if value.attributes or value.kind in (LIST, ENVIRONMENT, CLOSURE):
+            name = (place.name + (key or f"[[{k}]]")).lstrip()
+            position = f"{place.position}[[{k}]]"
+            yield Place(name, position, place.aside or aside, place.above), value
 
 
 def _analyses(parts: Iterator[Part], pool: bool) -> Iterable[list[Part]]:
     """Gather the runs of one analysis, since MCMCglmm runs just one chain a call."""
     analyses: dict[Hashable, list[Part]] = defaultdict(list)
-    for part in parts:
-        run = pool and not {"mcmc", "MCMCglmm"}.isdisjoint(part.value.classes)
-        key: Hashable = analysis_of(part.value) if run else part.position
-        while any(of_other_data(part.value, x.value) for x in analyses[key]):
+    for place, x in parts:
+        run = pool and not {"mcmc", "MCMCglmm"}.isdisjoint(x.classes)
+        key: Hashable = (place.aside, _analysis_of(x)) if run else place.position
+        while any(_of_other_data(x, other) for _, other in analyses[key]):
             key = key, "other data"
-        analyses[key].append(part)
+        analyses[key].append((place, x))
     return analyses.values()
+
+
+def _analysis_of(run: RObject) -> Hashable:
+    """Return all that a run of MCMCglmm, or a chain of coda, shows of its analysis.
+
+    MCMCglmm keeps its design matrices, but neither the response nor the priors.
+    """
+    chains = [run["Sol"], run["VCV"]] if "MCMCglmm" in run.classes else [run]
+    names = [x for each in chains for x in each.attr("dimnames").elements()[1:]]
+    design = [run[key].attr(slot).numbers() for key in "XZ" for slot in "ipx"]
+    return (
+        *(chain.size() for chain in chains),
+        *(tuple(x.strings()) for x in (*names, run["Residual"]["original.family"])),
+        *(deparse(run[part]["formula"]) for part in ("Fixed", "Random", "Residual")),
+        *(x.tobytes() for x in design),
+    )
+
+
+def _of_other_data(run: RObject, other: RObject) -> bool:
+    """Say whether like runs of MCMCglmm had different responses, or different priors.
+
+    Their deviance is the one trace of those. It tells only if each run mixed well,
+    since otherwise it may be the chains of one analysis that disagree.
+    """
+    parts = [x[key] for x in (run, other) for key in ("Deviance", "Sol", "VCV")]
+    if not all(part.size() for part in parts):
+        return False
+    ours, theirs = run["Deviance"].numbers(), other["Deviance"].numbers()
+    error = np.hypot(mcse_mean(ours), mcse_mean(theirs))
+    apart = error > 0 and abs(ours.mean() - theirs.mean()) > OTHER_DATA * error
+    # A fixed variance has no ESS, and so counts against neither run.
+    slow = (np.any(ess_bulk(x.matrix()[1][None]) < SETTLED_ESS) for x in parts)
+    return apart and not any(slow)
 
 
 def _pooled(runs: list[RObject]) -> Fit:
     fit = from_mcmcglmm(runs) if "MCMCglmm" in runs[0].classes else from_coda(runs)
-    return replace(fit, record=replace(fit.record, pooled=True))
+    return fit.noting(pooled=True)
+
+
+def _with_contrasts(found: list[Found], contrasts: RObject) -> Fit:
+    from .contrasts import with_contrasts
+
+    if len(found) > 1:
+        raise ValueError(
+            "contrasts belong to one fit. Save list(fit = fit, contrasts = list(...))."
+        )
+    return with_contrasts(found[0].read(), contrasts)
 
 
 def _is_spare(x: RObject) -> bool:
@@ -199,16 +267,10 @@ def _is_spare(x: RObject) -> bool:
     if "data.frame" not in x.classes or not READERS.keys().isdisjoint(x.classes):
         return False
     try:
-        row_order(x[".chain"].numbers(), x[".iteration"].numbers())
+        row_order(columns_of(x))
     except ValueError:
         return True
     return False
-
-
-def _has_chains(x: RObject) -> bool:
-    """Say whether this is an array whose axes are named as by ``as.array(fit)``."""
-    axes = x.attr("dimnames").attr("names").strings()
-    return [axis.removesuffix("s") for axis in axes[:2]] == ["iteration", "chain"]
 
 
 def _refuse(why: str, *_: RObject) -> Fit:
@@ -226,37 +288,3 @@ def _described(x: RObject) -> str:
     kinds = {LIST: "a list with no fit in it", CLOSURE: "a function", CALL: "a call"}
     kinds[ENVIRONMENT] = "an environment with no fit in it"
     return kinds.get(x.kind, "a plain R value, not a fit")
-
-
-def unzipped(path: Path) -> bytearray:
-    """Return the serialized bytes of a file that R saved."""
-    data, size = bytearray(), 0
-    for chunk in _chunks(path):
-        if not size:
-            _check_start(chunk)
-        size += len(chunk)
-        if size > MAX_UNZIPPED:
-            raise past_limit(f"{MAX_UNZIPPED // 10**9} GB when unzipped")
-        if size <= ON_TRUST:
-            data += chunk
-    if size > ON_TRUST:
-        del data
-        data, at = bytearray(size), 0
-        for chunk in _chunks(path):
-            data[at : (at := at + len(chunk))] = chunk
-    return data
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with opened(path) as file:
-        yield from iter(partial(file.read, CHUNK), b"")
-
-
-def _check_start(start: bytes) -> None:
-    if not start.startswith((b"X\n", b"RDX2\nX\n", b"RDX3\nX\n")):
-        if start.startswith((b"A\n", b"A\r", b"B\n", b"RDA", b"RDB", b"\x28\xb5\x2f")):
-            raise ValueError(
-                "this R file was saved with ascii = TRUE, or another option that we "
-                'cannot read. Save it again with plain saveRDS(fit, "fit.rds").'
-            )
-        raise ValueError(f"this is not a file that R saved. {REMEDY}")

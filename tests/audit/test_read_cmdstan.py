@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mcmc_helpers as mh
-from mcmc_audit.readers import as_fit, columns, group_files
+from mcmc_audit.readers import as_fit, group_files
 
 SAMPLER = "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__"
 SETTINGS = """\
@@ -204,7 +204,7 @@ def test_a_file_saved_from_a_spreadsheet_is_refused_as_such(read, change):
 def test_the_size_limit_is_applied_from_the_headers_alone(read, monkeypatch):
     with pytest.raises(ValueError, match="size limit"):
         read(text_of(1).replace("num_samples = 6", "num_samples = 20000000"))
-    monkeypatch.setattr(columns, "MAX_VALUES", 6 * 14)
+    monkeypatch.setattr("mcmc_audit.readers.files.MAX_VALUES", 6 * 14)
     assert read(text_of(1))["posterior/mu"].size == 6
     with pytest.raises(ValueError, match="size limit"):
         read(text_of(1), text_of(2))

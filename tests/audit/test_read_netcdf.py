@@ -5,7 +5,7 @@ import pytest
 import xarray as xr
 
 import mcmc_helpers as mh
-from mcmc_audit.readers import as_fit, columns, read_fit
+from mcmc_audit.readers import as_fit, files, read_fit
 
 AXES = ("chain", "draw")
 
@@ -89,7 +89,7 @@ def test_a_file_cut_off_is_refused(fit, tmp_path):
 
 
 def test_the_size_limit_counts_numbers(fit, reread, monkeypatch):
-    monkeypatch.setattr(columns, "MAX_VALUES", 5999)
+    monkeypatch.setattr(files, "MAX_VALUES", 5999)
     with pytest.raises(ValueError, match=r"fit\.nc: .*size limit"):
         reread(fit)
 

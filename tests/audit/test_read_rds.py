@@ -11,14 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmc_audit.readers import (
-    fits_in,
-    fits_in_bytes,
-    r_objects,
-    rds,
-    rds_bytes,
-    read_fit,
-)
+from mcmc_audit.readers import fits_in, fits_in_bytes, r_objects, rds, read_fit
 from mcmc_audit.readers.files import FileError, opened
 from mcmc_helpers import ar1
 
@@ -166,11 +159,9 @@ def test_the_limit_on_unzipped_size_is_applied_before_memory_is_taken(
     assert peak_bytes(refused) < 8_000_000
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "kind"), [(rds, "MAX_BUILT", 19), (rds_bytes, "MAX_PASSED", 20)]
-)
-def test_the_number_of_objects_is_limited(read, monkeypatch, module, limit, kind):
-    monkeypatch.setattr(module, limit, 100)
+@pytest.mark.parametrize(("limit", "kind"), [("MAX_BUILT", 19), ("MAX_PASSED", 20)])
+def test_the_number_of_objects_is_limited(read, monkeypatch, limit, kind):
+    monkeypatch.setattr(rds, limit, 100)
     with pytest.raises(ValueError, match="past the limit of 100 "):
         read(HEADER + words(kind, 200) + NULL * 200)
 
@@ -197,6 +188,39 @@ def test_mcmcglmm_runs_on_other_data_are_told_by_deviance(deviances, rho, names,
 
     found = fits_in_bytes(HEADER + r(list(map(run, deviances))))
     assert [name for name, _ in found] == names
+
+
+def coda(*draws):
+    return r(np.array(draws), class_=r("mcmc"))
+
+
+def function_holding(fit):
+    """A closure, whose environment has the global one for its parent."""
+    frame = words(0x402, 1) + text("m") + fit + NULL
+    return words(0x403, 4, 0, 253) + frame + NULL * 4
+
+
+@pytest.mark.parametrize(
+    ("holder", "name"),
+    [
+        (lambda fit: r(1.0, model=fit), "$b (attribute model)"),
+        (function_holding, "$b (its environment)$m"),
+    ],
+)
+def test_a_fit_in_an_attribute_or_a_function_is_found_unless_it_is_a_copy(holder, name):
+    def first_draws(held):
+        found = fits_in_bytes(HEADER + r({"b": holder(held), "a": coda(1, 2)}))
+        return {name: read().quantity(0)[0, 0] for name, read in found}
+
+    assert first_draws(coda(3, 4)) == {name: 3, "$a": 1}
+    assert first_draws(coda(1, 2)) == {"$a": 1}
+
+
+def test_sequences_that_r_holds_in_short_count_towards_the_limit(read):
+    info = words(2, 1) + text("compact_intseq") + NULL
+    column = words(238) + info + r(np.array([3e7, 1, 1])) + NULL
+    with pytest.raises(ValueError, match="limit of 20,000,000 objects"):
+        read(HEADER + r([r({"x": column})], class_=r(("draws_list", "draws"))))
 
 
 def unzipped(name):

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import mcmc_helpers as mh
-from mcmc_audit.readers import as_fit
-from mcmc_audit.readers import rows as parsing
+from mcmc_audit.readers import as_fit, files
 
 PARAMETERS = ["b_ʃ", "r_speaker[s01,Intercept]", "r_speaker[s02,Intercept]"]
 NAMES = [*PARAMETERS, "lp__", ".chain", ".iteration", ".draw", "divergent__"]
@@ -163,9 +162,9 @@ def test_a_faulty_table_is_refused_with_its_name_and_the_cause(read, cause):
 
 
 def test_a_table_past_the_size_limit_is_refused_before_it_is_parsed(read, monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_VALUES", 24 * 8)
+    monkeypatch.setattr(files, "MAX_VALUES", 24 * 8)
     assert read(CLEAN)["posterior/b_ʃ"].size == 24
-    monkeypatch.setattr(parsing, "MAX_VALUES", 24 * 8 - 1)
+    monkeypatch.setattr(files, "MAX_VALUES", 24 * 8 - 1)
     with pytest.raises(ValueError, match="size limit"):
         read(CLEAN.replace("-7.5", "unparsable"))
 

@@ -150,12 +150,12 @@ BUGS = [
     *bugs_in(
         "mcmc_audit/readers/stan_csv.py", "audit/test_read_cmdstan.py",
         ("reader: Stan's saved warmup kept", "11",
-         "shape, warmup, record)", "shape, 0, record)"),
+         ".after_warmup(warmup)", ""),
     ),
     *bugs_in(
-        "mcmc_audit/readers/r_stan.py", "audit/test_read_r.py",
+        "mcmc_audit/readers/r_fits.py", "audit/test_read_r.py",
         ("reader: half of brms's warmup kept", "04",
-         "rows - kept, record)", "(rows - kept) // 2, record)"),
+         "(rows - kept)", "((rows - kept) // 2)"),
     ),
     *bugs_in(
         "mcmc_audit/readers/logs.py", "audit/test_read_logs.py",

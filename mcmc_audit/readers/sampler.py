@@ -1,6 +1,7 @@
-"""The sampler's statistics, from every library's names for them to ArviZ's."""
+"""The sampler's statistics and settings, from every library's names to ours."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,41 @@ OTHERS = {
 SPELLING = STAN | {name: ours for ours in OTHERS for name in OTHERS[ours].split()}
 FLAGS = ("diverging", "reached_max_treedepth")
 COUNTS = ("tree_depth", "n_steps", "max_treedepth")
+# The record's settings, as CmdStan, rstan, cmdstanr, PyMC, nutpie and NumPyro say them.
+SETTINGS = {
+    "warmup": "num_warmup iter_warmup warmup tuning_steps num_tune",
+    "thin": "thin num_thin",
+    "adapt_delta": "adapt_delta delta target_accept",
+    "max_depth": "max_treedepth max_depth max_tree_depth maxdepth",
+    "jitter": "stepsize_jitter",
+    "sampler": "sampler_t engine sampler",
+}
+
+
+def setting(chains: Sequence[Mapping[str, Any]], names: str) -> list[Any]:
+    """Give each chain's value under the first of some names that has one, or None."""
+    found = []
+    for chain in chains:
+        values = (chain.get(name) for name in names.split())
+        value: Any = next((x for x in values if x is not None), None)
+        found += np.ravel(value).tolist()  # ArviZ 0.x has one for each chain
+    return found
+
+
+def settings_in(chains: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Return the fields of a record that what is said of each chain gives."""
+    said = {ours: setting(chains, names) for ours, names in SETTINGS.items()}
+    # rstan adds the metric, as in NUTS(diag_e). CmdStan's other engine is "static".
+    samplers = (str(x or "").partition("(")[0] for x in said["sampler"])
+    said["sampler"] = [{"nuts": "NUTS", "static": "HMC"}.get(x, x) for x in samplers]
+    parts = [setting(chains, f"stan_version_{x}") for x in ("major", "minor", "patch")]
+    return said | {"stan_version": list(map(dotted, zip(*parts, strict=False)))}
+
+
+def dotted(parts: Sequence[Any]) -> str | None:
+    """Write a version's numbers, such as 2.39.0, if all are known."""
+    texts = [str(part).removesuffix(".0") for part in parts]
+    return ".".join(texts) if texts and all(map(str.isdecimal, texts)) else None
 
 
 def among_quantities(arrays: Mapping[str, np.ndarray]) -> tuple[list[str], list[str]]:
@@ -78,12 +114,12 @@ def among_quantities(arrays: Mapping[str, np.ndarray]) -> tuple[list[str], list[
 def respelled(
     recorded: Mapping[str, np.ndarray], max_depth: int | None
 ) -> dict[str, Array]:
-    """Return the statistics that we know, as (chain, draw) floats under our names."""
+    """Return the statistics as (chain, draw) floats under our names."""
     statistics: dict[str, Array] = {}
     for name, values in recorded.items():
-        ours = SPELLING.get(name.lower())
+        ours = SPELLING[name.lower()]
         # PyMC has a running count of divergences beside its flags.
-        if ours is None or (name == "divergences" and "diverging" in recorded):
+        if name == "divergences" and "diverging" in recorded:
             continue
         x = _one_sampler(ours, values.reshape(*values.shape[:2], -1).astype(float))
         if name.lower() == "potential_energy":

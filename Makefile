@@ -13,8 +13,8 @@ ALL_GROUPS := $(addprefix --group ,lab book test peers browser lint)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book preview slides pdf serve lab test browser-test r-test conda-test style tidy lint \
-	sweep mutants bench lock newest clean
+.PHONY: book preview slides pdf serve lab install test browser-test r-test conda-test style \
+	tidy lint sweep mutants bench lock newest clean
 
 book: $(call groups,book)
 	@$(BIN)/python -m tools.site.build
@@ -36,13 +36,17 @@ serve: $(call groups,book)
 lab: $(call groups,lab)
 	$(BIN)/jupyter lab book
 
+# All that the checks need, so that several can then run at once.
+BROWSING := test book browser $(if $(WEEKLY),lab)
+install: $(call groups,$(BROWSING) lint peers)
+
 # What would make the book false or broken. Some tests build a site. CH=07 runs that
 # chapter alone, and WEEKLY=1, here and in the next two, adds the slow matrices.
 test: $(call groups,test $(if $(CH),,book))
 	$(BIN)/pytest $(if $(CH),$$($(BIN)/python -m tools.contents $(CH)),-n auto)
 
-browser-test: $(call groups,test book lab browser)
-	$(BIN)/pytest -n auto --dist load tests/browser
+browser-test: $(call groups,$(BROWSING))
+	$(BIN)/pytest -n auto tests/browser
 
 # The book's listings call the R package, so it is installed in a library of its own.
 IN_R = "$(MAMBA)" run --prefix "$(abspath $(R_ENV))"
@@ -58,7 +62,7 @@ conda-test: $(call groups,test) | $(MAMBA)
 
 # House style, which holds up neither the tests nor publication.
 style: $(call groups,test book)
-	$(BIN)/pytest --quiet tests/style
+	$(BIN)/pytest --quiet -n auto --dist load tests/style
 
 tidy: $(call groups,tidy)
 	$(BIN)/python -m tools.checks.tidy

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from tools.site.build import JUPYTER_BOOK, STRICT
 
 REPOSITORY = "https://github.com/OWNER/NAME"
+BYTECODE = shutil.ignore_patterns("*.pyc*")  # which another process may be writing
 
 
 def text(source, *tags, **metadata):
@@ -113,7 +114,7 @@ WELCOME = """\
 def write_book(root, cells, pages=()):
     shutil.copy(ROOT / "_config.yml", root)
     for folder in ("book/_static", "tools/site"):
-        shutil.copytree(ROOT / folder, root / folder)
+        shutil.copytree(ROOT / folder, root / folder, ignore=BYTECODE)
     for module in (ROOT / "tools").glob("*.py"):
         shutil.copy(module, root / "tools")
     for page in pages:

@@ -43,7 +43,7 @@ def write(path, cells):
 @pytest.fixture(scope="module")
 def hers(tmp_path_factory):
     root = tmp_path_factory.mktemp("adopted") / "project"
-    shutil.copytree(ROOT, root, ignore=shutil.ignore_patterns(".*", "_build"))
+    shutil.copytree(ROOT, root, ignore=shutil.ignore_patterns(".*", "_build", "*.pyc*"))
     shutil.copy(ROOT / ".python-version", root)
     write(root / MINE, CELLS)
     write(root / "book/dropped.ipynb", [new_code_cell("assert False")])

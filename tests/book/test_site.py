@@ -159,70 +159,82 @@ def test_print_has_solutions_and_outputs_but_no_folded_code(book):
     assert r"\subsubsection*{Solution 1.1}" in latex  # and so not inside a frame
 
 
-def test_a_rebuild_runs_only_what_changed_and_a_failed_one_keeps_the_site(tmp_path):
-    def make_book(succeeds=True, **settings):
-        done = subprocess.run(
-            [sys.executable, "-m", "tools.site.build"],
-            cwd=tmp_path,
-            env=os.environ | {"BOOK_REPOSITORY": "", "BOOK_PDF": ""} | settings,
-            capture_output=True,
-            text=True,
-        )
-        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
-        return (done.stdout + done.stderr).splitlines()
+def make_book(root, succeeds=True, **settings):
+    done = subprocess.run(
+        [sys.executable, "-m", "tools.site.build"],
+        cwd=root,
+        env=os.environ | {"BOOK_REPOSITORY": "", "BOOK_PDF": ""} | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    return (done.stdout + done.stderr).splitlines()
 
-    def rewrite(*cells):
-        notebook = nbformat.read(tmp_path / "book/one.ipynb", as_version=4)
-        notebook.cells = [text("# 1. Title"), *cells]
-        nbformat.write(notebook, tmp_path / "book/one.ipynb")
 
+@pytest.fixture
+def root(tmp_path):
+    """A book that `make book` has built once."""
+    root = tmp_path / "project"
+    root.mkdir()
     # A lecturer's plot, with no caption and no alt text, is no bar to a build.
     plot = code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
     reads = code("import mine\nprint(open('data/value.txt').read(), mine.WORD)")
-    write_book(tmp_path, [text("# 1. Title"), reads, plot])
-    shutil.copytree(ROOT / "r", tmp_path / "r")
-    (tmp_path / "book/mine.py").write_text("WORD = 'kept'")
-    assert len(make_book()) == 2
-    assert read(tmp_path).select("picture source[srcset*=narrow]")
+    write_book(root, [text("# 1. Title"), reads, plot])
+    shutil.copytree(ROOT / "r", root / "r")
+    (root / "book/mine.py").write_text("WORD = 'kept'")
+    assert len(make_book(root)) == 2
+    assert read(root).select("picture source[srcset*=narrow]")
+    return root
 
-    notebook = tmp_path / "book/one.ipynb"
-    for name in ("book/unused.py", "book/data/unused.txt"):
-        (tmp_path / name).touch()
-    assert is_fresh(tmp_path, notebook)
-    (tmp_path / "book/mine.py").write_text("WORD = 'changed'")
-    assert not is_fresh(tmp_path, notebook)
-    (tmp_path / "book/mine.py").write_text("WORD = 'kept'")
-    (tmp_path / "book/data/value.txt").write_text("second value")
-    assert make_book()[0].startswith("Ran book/one.ipynb")
-    assert "second value kept" in read(tmp_path).text
 
-    (tmp_path / "made.pdf").write_text("the PDF")
-    settings = {"BOOK_REPOSITORY": REPOSITORY, "BOOK_PDF": str(tmp_path / "made.pdf")}
-    assert make_book(**settings) == ["Built _build/html/index.html."]
+@pytest.mark.weekly
+def test_a_rebuild_shows_new_data_and_new_settings(root):
+    (root / "book/data/value.txt").write_text("second value")
+    assert make_book(root)[0].startswith("Ran book/one.ipynb")
+    assert "second value kept" in read(root).text
+
+    (root / "made.pdf").write_text("the PDF")
+    settings = {"BOOK_REPOSITORY": REPOSITORY, "BOOK_PDF": str(root / "made.pdf")}
+    assert make_book(root, **settings) == ["Built _build/html/index.html."]
     binder = (
         "https://mybinder.org/v2/gh/OWNER/NAME/HEAD?urlpath=lab/tree/book/one.ipynb"
     )
-    assert {binder, REPOSITORY, "../mcmc-for-linguists.pdf"} <= set(
-        links(read(tmp_path))
-    )
-    assert (tmp_path / "_build/html/mcmc-for-linguists.pdf").read_text() == "the PDF"
+    assert {binder, REPOSITORY, "../mcmc-for-linguists.pdf"} <= set(links(read(root)))
+    assert (root / "_build/html/mcmc-for-linguists.pdf").read_text() == "the PDF"
+
+
+def test_a_run_holds_until_its_files_change_and_a_failed_build_keeps_the_site(root):
+    notebook = root / "book/one.ipynb"
+    for name in ("book/unused.py", "book/data/unused.txt"):
+        (root / name).touch()
+    for used in (root / "book/mine.py", root / "book/data/value.txt"):
+        assert is_fresh(root, notebook)
+        before = used.read_text()
+        used.write_text("WORD = 'changed'")
+        assert not is_fresh(root, notebook)
+        used.write_text(before)
+
+    def rewrite(*cells):
+        chapter = nbformat.read(notebook, as_version=4)
+        chapter.cells = [text("# 1. Title"), *cells]
+        nbformat.write(chapter, notebook)
 
     rewrite(text("## Part"), code("x = 0.5\nassert abs(x - 1) < 0.1"))
-    assert make_book(succeeds=False)[-4:] == [
+    assert make_book(root, succeeds=False)[-4:] == [
         "book/one.ipynb, cell 3, under “Part”:",
         "AssertionError: line 2 is false: assert abs(x - 1) < 0.1",
         "    abs(x - 1) is 0.5",
         "    x is 0.5",
     ]
-    assert "second value" in read(tmp_path).text
+    assert "first value" in read(root).text
 
     rewrite(
         text("[gone](missing.md), [misspelt](onee.ipynb) and [short](7-rhat.ipynb)"),
         code("import warnings; warnings.warn('careful')"),
         text(box("Predict", "(a) Up.\\\n(b) Down.", "tip"), predict={"answer": "c"}),
     )
-    shutil.copy(notebook, tmp_path / "book/07-rhat.ipynb")
-    log = "\n".join(make_book(succeeds=False))
+    shutil.copy(notebook, root / "book/07-rhat.ipynb")
+    log = "\n".join(make_book(root, succeeds=False))
     for message in ("missing.md", "onee.ipynb", "7-rhat", "answer", "stderr"):
         assert message in log
     assert "book/one.ipynb, cell 3, under “1. Title”: WARNING: stderr" in log

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from sample_book import CHAPTER, REPOSITORY, build, write_book
 from visiting import SITE, Visit, served
 
+# The first is much the quickest: the others draw a toolbar for each unseen window.
+PROGRAMS = ["chromium-headless-shell", "chromium", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -28,8 +30,8 @@ def address():
 
 @pytest.fixture(scope="session")
 def browser():
-    # With neither on the PATH, Playwright uses its own copy or says how to get one.
-    program = shutil.which("chromium") or shutil.which("google-chrome")
+    # With none on the PATH, Playwright uses its own copy or says how to get one.
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 

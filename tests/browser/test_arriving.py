@@ -1,12 +1,13 @@
 """Each link that the audit, the glossary or the warnings page gives leads to text."""
 
 import ast
+import re
 from collections import defaultdict
 from urllib.parse import urldefrag, urljoin
 
 import pytest
 from bs4 import BeautifulSoup
-from contents import PAGES, ROOT
+from contents import PAGES, ROOT, weekly_but
 from visiting import SITE
 
 from mcmc_audit.report.advice import Link
@@ -58,6 +59,13 @@ def places():
 
 
 @pytest.mark.parametrize("name", PAGES)
+def test_every_place_that_is_linked_to_exists(address, places, name):
+    if (path := SITE / f"{name}.html").exists():
+        ids = re.findall(r' id="(.+?)"', path.read_text("utf-8"))
+        assert places[name] <= set(ids)
+
+
+@pytest.mark.parametrize("name", weekly_but(PAGES, 5, 9))
 @pytest.mark.parametrize("loads", [1, pytest.param(1000, marks=pytest.mark.weekly)])
 def test_a_link_leads_to_visible_text(browser, address, places, name, loads):
     """Load the page afresh for `loads` links, and shut it again for the rest."""

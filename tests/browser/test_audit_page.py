@@ -288,6 +288,7 @@ def test_moving_the_burn_in_changes_the_verdict(audit, made):
     assert all(paragraph in audit.fits()[0] for paragraph in said)
 
 
+@pytest.mark.weekly
 def test_cancelling_keeps_what_is_finished_and_the_page_goes_on_working(audit):
     audit.page.locator("input[type=file]").set_input_files([DIVERGENT] * 200)
     expect(audit.report.locator(".fit").nth(1)).to_be_attached(timeout=PATIENCE)

@@ -74,7 +74,7 @@ def test_controls_change_their_figures(visit, name, screen, move):
     assert seen.errors == seen.outside == []
 
 
-@pytest.mark.parametrize("name", WITH_CONTROLS)
+@pytest.mark.parametrize("name", weekly_but(WITH_CONTROLS, 0))
 def test_a_printed_page_has_the_still_picture(visit, name):
     seen = visit(name)
     seen.skip_predictions()
@@ -86,7 +86,7 @@ def test_a_printed_page_has_the_still_picture(visit, name):
     expect(still).to_be_visible()
 
 
-@pytest.mark.parametrize("name", WITH_CONTROLS)
+@pytest.mark.parametrize("name", weekly_but(WITH_CONTROLS, 0))
 def test_on_a_slide_the_arrow_keys_move_the_slider_and_not_the_slides(visit, name):
     page = visit(f"{name}-slides").page
     page.wait_for_selector("body.ready", state="attached")

@@ -1,13 +1,14 @@
 """Every listing that the site can run does run there, and gives the prose's numbers.
 
-The numbers are those that ``tests/r`` holds a desktop R to.
+The numbers are those that ``tests/r`` holds a desktop R to. On a push one page is
+run here, and ``make r-test`` runs them all through the site's own ``listings.R``.
 """
 
 import json
 import re
 
 import pytest
-from contents import NOTEBOOKS, PAGES, ROOT
+from contents import NOTEBOOKS, PAGES, ROOT, weekly_but
 from playwright.sync_api import expect
 from visiting import SITE, run_r
 
@@ -15,6 +16,7 @@ from tools.contents import pages
 from tools.listings import listings
 
 FOUND = dict(zip(PAGES, map(listings, pages()), strict=True))
+WITH_R = [name for name in PAGES if any(each.role != "copy" for each in FOUND[name])]
 CHECKER = (ROOT / "tests/browser/checks_in_page.R").read_text("utf-8")
 
 
@@ -22,9 +24,7 @@ def in_r(texts):
     return f"c({', '.join(json.dumps(text, ensure_ascii=False) for text in texts)})"
 
 
-@pytest.mark.parametrize(
-    "name", [n for n in PAGES if any(each.role != "copy" for each in FOUND[n])]
-)
+@pytest.mark.parametrize("name", weekly_but(WITH_R, 2))
 def test_listings_run_solutions_are_right_and_the_numbers_hold(visit, name):
     if not (SITE / f"{name}.html").exists():
         pytest.skip("this build has only some pages")

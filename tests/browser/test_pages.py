@@ -11,6 +11,8 @@ from contents import NOTEBOOKS, PAGES, weekly_but
 from playwright.sync_api import expect
 from visiting import SITE
 
+SCREENS = weekly_but(["phone", "desktop"], 0)
+
 
 def answer_everything(seen):
     """Give each prediction and exercise its key's own answer, and see it accepted."""
@@ -26,7 +28,7 @@ def answer_everything(seen):
     expect(seen.page.locator(".outcome[hidden]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("name", weekly_but(["search", *PAGES], 0, 1, 2, 5, 16))
+@pytest.mark.parametrize("name", weekly_but(["search", *PAGES], 0, 1, 6))
 def test_page_has_no_problem(visit, name):
     """It is opened from the disk. One load serves both screens and both themes."""
     seen = visit(name, "phone", "dark", root=f"{SITE.as_uri()}/")
@@ -64,6 +66,11 @@ def test_what_scrolls_in_its_own_box_counts_as_cut_off(visit, tmp_path):
 
 
 @cache
+def ids_in(path):
+    return {element["id"] for element in parse(path).find_all(id=True)}
+
+
+@cache
 def parse(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
@@ -78,7 +85,7 @@ def test_every_link_within_the_site_leads_somewhere():
                 continue
             target = (path.parent / unquote(link.path or path.name)).resolve()
             if not (target.is_relative_to(SITE) and target.is_file()) or (
-                link.fragment and not parse(target).find(id=unquote(link.fragment))
+                link.fragment and unquote(link.fragment) not in ids_in(target)
             ):
                 broken.append(f"{path.name}: {link.geturl()}")
     assert not broken, "\n".join(broken)
@@ -93,7 +100,7 @@ def test_page_weighs_under_2_mb_beside_shared_scripts(name):
     assert sum(file.stat().st_size for file in [path, *own]) < 2_000_000
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize("screen", SCREENS)
 def test_search_finds_burn_in(visit, screen):
     seen = visit(PAGES[0], screen)
     seen.page.keyboard.press("Control+k")
@@ -112,7 +119,7 @@ def test_on_a_phone_the_menu_leads_to_a_chapter(visit):
     page.wait_for_url("**/04-burn-in.html")
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize("screen", SCREENS)
 def test_a_practice_run_gets_a_hint_a_verdict_and_a_link(visit, screen):
     if "book/practice" not in PAGES:
         pytest.skip("the practice set was dropped")

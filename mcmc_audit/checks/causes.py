@@ -223,6 +223,10 @@ def _funnel(case: Case) -> Finding | None:
     run, count = case.run, case.run.divergences
     if run.divergent is None or not case.kinds & {"divergences", "ebfmi"}:
         return None
+    # A chain that never moved shows only its start, and steps that were set larger
+    # than is usual diverge in any posterior.
+    if run.stuck.any() or (run.fit.record.adapt_delta or 1) < limits.DEFAULT_ACCEPTANCE:
+        return None
     low, _, high = run.interval
     power = [2 if each.is_variance else 1 for each in run.model.quantities]
     ratio = np.where(low > 0, high / low, 0) ** np.reciprocal(power, dtype=float)
@@ -321,6 +325,12 @@ def _too_short(case: Case) -> Finding | None:
     if case.kinds & (SYMPTOMS - MIXING | {"divergences_missing", "chains_missing"}):
         return None
     if not run.lowest_ess >= run.believable_ess:
+        return None
+    # Only a hierarchy is slow by nature. In any other model, something makes it so.
+    plain = (
+        run.model.data and not run.model.has_role(Role.GROUP_SD, Role.SMOOTH_SD).any()
+    )
+    if plain and run.lowest_ess < limits.SLOW * chains * draws:
         return None
     allowance = limits.FALSE_ALARMS / run.assessed.sum()
     for row in run.worst(run.rhat, run.rhat > limits.RHAT_LIMIT)[: limits.SUSPECTS]:

@@ -1,6 +1,7 @@
 """What to change, and by how much. Each step of a cure is a fact."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -12,6 +13,8 @@ from .findings import Fact, Finding
 from .length import draws_needed, round_up
 from .measurements import Measurements
 from .movement import middle
+
+IN_THE_MODEL = {"separation", "unidentified", "unscaled", "ridge"}
 
 
 def of_problem(run: Measurements, problem: Finding) -> list[Fact]:
@@ -91,6 +94,15 @@ def longer_run(run: Measurements) -> list[Fact]:
     if needed <= round_up(draws):
         return [Fact("chains_will_do")]
     return [_length(run, "longer_run", needed)]
+
+
+def with_usual_length(run: Measurements, cause: Finding) -> Finding:
+    """Have a short run's model mended at the usual length, to spare a second refit."""
+    short = run.fit.shape[1] < limits.DEFAULT_DRAWS and run.lowest_ess < run.least_ess
+    if not (short and run.model.data and cause.kind in IN_THE_MODEL):
+        return cause
+    more = _length(run, "longer_too", limits.DEFAULT_DRAWS)
+    return replace(cause, cure=[*cause.cure, more])
 
 
 def longer_warmup(run: Measurements, unsettled: int) -> list[Fact]:

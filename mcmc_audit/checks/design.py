@@ -323,13 +323,24 @@ def _separation(predictor: Predictor) -> Iterator[Finding]:
         if not set(effects) <= set(covered):
             seen.append(fact)
             covered += [each for each in effects if each not in covered]
-    of_a_scale = predictor.first.dpar == "disc"
-    sd = limits.LOG_SCALE_PRIOR if of_a_scale else limits.COEFFICIENT_PRIOR
-    names = _labels(covered)
+    by_sd = defaultdict(list)
+    for effect in covered:
+        by_sd[_prior_sd(predictor, effect)].append(effect)
     why = Fact("uninformed" if _past_a_hurdle(predictor) else "unbounded")
     seen = [*seen[: limits.FACTS_SHOWN], why]
-    cure = [Fact("give_a_prior", coefs=covered, sd=sd), Fact("keep_the_predictor")]
-    yield Finding("separation", seen, names, cure=cure, flat=_flat(covered))
+    cure = [Fact("give_a_prior", coefs=coefs, sd=sd) for sd, coefs in by_sd.items()]
+    cure.append(Fact("keep_the_predictor"))
+    yield Finding("separation", seen, _labels(covered), cure=cure, flat=_flat(covered))
+
+
+def _prior_sd(predictor: Predictor, effect: Quantity) -> float:
+    """Give the SD of a weak prior, in the units of the effect's own predictor."""
+    of_a_scale = effect.dpar == "disc"
+    sd = limits.LOG_SCALE_PRIOR if of_a_scale else limits.COEFFICIENT_PRIOR
+    x = predictor.columns[predictor.used, predictor.effects.index(effect)]
+    spread = np.ptp(x) if len(np.unique(x)) <= limits.FEW_VALUES else x.std()
+    usual = 1 / limits.USUAL_SPREAD <= spread <= limits.USUAL_SPREAD
+    return sd if usual or not spread else float(f"{sd / spread:.1g}")
 
 
 def _pure_cells(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:

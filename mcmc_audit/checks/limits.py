@@ -188,6 +188,8 @@ MOST_LENGTHENING = 20
 BELIEVABLE_ESS = 1 / 8
 # A short run overstates its ESS, and a chain alone does so more.
 OVERSTATED, OVERSTATED_ALONE = 1.3, 1.5
+# Without group-level terms, Stan's ESS is several times this share of its draws.
+SLOW = 0.1
 # A coefficient's 90% interval reaches this many times farther on one side when it
 # runs off, and no length of run then helps.
 LOPSIDED = 1.4
@@ -225,5 +227,7 @@ HUGE_PREDICTOR = 1e4
 # The SD of a prior that allows any odds ratio met in practice (Gelman et al., 2008),
 # and of one on the log of a scale, which allows a factor of 7 either way.
 COEFFICIENT_PRIOR, LOG_SCALE_PRIOR = 2.5, 1
+# They are meant for a predictor whose SD is within this factor of 1, or for a factor.
+USUAL_SPREAD = 2
 # The priors of a mixture's components lie so many of their SDs apart.
 COMPONENTS_APART = 10

@@ -491,7 +491,7 @@ CURES = {
     "more_burn_in": "Drop {share:.0%} of each run as burn-in, and audit it again.",
     "most_of_the_run": "That is most of the run, so expect to need a longer one too.",
     # The model
-    "give_a_prior": "Give {coefs:coefs} a prior such as normal(0, {sd}).",
+    "give_a_prior": "Give {coefs:coefs} a prior such as normal(0, {sd:g}).",
     "keep_the_predictor": (
         "Keep the predictor. The prior changes the model, and the effect's size rests "
         "on it, so report it."

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from ..checks.findings import Fact
-from ..checks.limits import DEFAULT_ACCEPTANCE
+from ..checks.limits import COEFFICIENT_PRIOR, DEFAULT_ACCEPTANCE
 from ..fit import Fit
 from ..model import Quantity
 
@@ -24,6 +24,8 @@ def refit(
         return ""
     parts: dict[str, list[str]] = defaultdict(list)
     for step in steps:
+        if step.name == "longer_too" and not parts:  # alone, it would cure nothing
+            continue
         for argument, value in _changes(fit, step, label):
             if value not in parts[argument]:
                 parts[argument].append(value)
@@ -95,10 +97,12 @@ def _changes(
             for x in map(_quoted, step["columns"]):
                 yield "data", f"{x} = {x} - mean({x}, na.rm = TRUE)"
         case "give_a_prior" if not sets_priors:
-            yield "prior", f"normal(0, {step['sd']})"
+            usual = step["sd"] == COEFFICIENT_PRIOR
+            scaled = "" if usual else ", autoscale = TRUE"
+            yield "prior", f"normal(0, {COEFFICIENT_PRIOR}{scaled})"
         case "give_a_prior":
             for coef in step["coefs"]:
-                yield "priors", _set_prior(f"normal(0, {step['sd']})", coef, label)
+                yield "priors", _set_prior(f"normal(0, {step['sd']:g})", coef, label)
         case "fix_at_zero" if sets_priors:
             for coef in step["coefs"]:
                 yield "priors", _set_prior("constant(0)", coef, label)

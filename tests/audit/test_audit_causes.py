@@ -130,6 +130,14 @@ def test_with_no_model_the_draws_must_show_that_a_quantity_is_an_sd(rng):
     assert named(draws | {"u": effects * np.exp(z)[..., None]}) == ["funnel"]
 
 
+def test_a_chain_that_never_moved_or_steps_set_too_large_make_no_funnel(rng):
+    draws = funnel(rng)
+    assert named(draws) == ["funnel"] and not named(draws, adapt_delta=0.5)
+    for name in draws.keys() - {"divergent__"}:
+        draws[name][0] = draws[name][0, 0]
+    assert not named(draws)
+
+
 def test_four_of_seven_divergences_make_no_funnel(rng):
     draws = funnel(rng)
     order = draws["sd_speaker__Intercept"].argsort(axis=None)

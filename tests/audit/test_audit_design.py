@@ -70,7 +70,7 @@ PRIOR = 'prior = set_prior("normal(0, 2.5)", class = "b", coef = '
             "unidentified",
             "aliased",
             {"name": "b_zipf", "others": ["b_freq"]},
-            "formula. = . ~ . - zipf)",
+            "formula. = . ~ . - zipf, iter = 1500, warmup = 500)",
         ),
         (
             "token",
@@ -84,21 +84,21 @@ PRIOR = 'prior = set_prior("normal(0, 2.5)", class = "b", coef = '
             "unidentified",
             "free_scale",
             {},
-            "formula. = bf(. ~ .) + lf(disc ~ 0 + cond, cmc = FALSE))",
+            "formula. = bf(. ~ .) + lf(disc ~ 0 + cond, cmc = FALSE), iter",
         ),
         (
             "raw_count",
             "unscaled",
             "range",
             {"column": "count"},
-            "newdata = transform(fit$data, count = as.numeric(scale(count))))",
+            "newdata = transform(fit$data, count = as.numeric(scale(count))), iter",
         ),
         (
             "year_squared",
             "ridge",
             "centre",
             {"columns": ["year"]},
-            "newdata = transform(fit$data, year = year - mean(year, na.rm = TRUE)))",
+            "newdata = transform(fit$data, year = year - mean(year, na.rm = TRUE)),",
         ),
         (
             "three_dialects",
@@ -277,15 +277,38 @@ def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
     model = "y ~ n", ["n"], data
     assert not audited(rng, *model).problems
-    assert kinds(audited(rng, *model, more={"b_n": chains(rng, 0.9)}).causes) == [
-        "too_short"
-    ]
+    slow = audited(rng, *model, more={"b_n": chains(rng, 0.9)})
+    assert slow.problems and not slow.causes
     deep = {"treedepth__": np.full(SHAPE, 10)}
     assert kinds(audited(rng, *model, more=deep).causes) == ["unscaled"]
     logged = data | {"log(n)": np.log(data["n"])}
     assert not audited(rng, "y ~ log(n)", ["logn"], logged, more=deep).causes
     both = audited(rng, "y ~ n + log(n)", ["n", "logn"], logged, more=deep)
     assert not explain(both).causes[0].code  # scaling n in place would spoil its log
+
+
+def test_only_a_hierarchy_is_slow_by_nature(rng):
+    data = {"y": rng.normal(size=60), "g": factor(np.arange(60) % 3)}
+    slow = {"b_Intercept": chains(rng, 0.9)}
+    found = audited(rng, "y ~ 1", [], data, more=slow)
+    assert not found.causes and found.problems[0].fact("try_longer")
+    slow["sd_g__Intercept"] = np.exp(chains(rng))
+    found = audited(rng, "y ~ (1 | g)", [], data, more=slow)
+    assert kinds(found.causes) == ["too_short"]
+
+
+@pytest.mark.parametrize(("unit", "sd"), [(1, 2.5), (0.02, 100), (300, 0.008)])
+def test_a_prior_is_in_the_units_of_its_predictor(rng, unit, sd):
+    x = rng.normal(size=90)
+    data = {"y": x > 0.3, "x": unit * x / x.std()}
+    (cause,) = explain(audited(rng, "y ~ x", ["x"], data, "bernoulli")).causes
+    assert f"normal(0, {sd})" in cause.code and f"normal(0, {sd})" in cause.remedy
+
+
+def test_a_longer_run_is_no_line_by_itself():
+    fit = read_fit(FITS / "same_pair.rds")
+    steps = [Fact("combine"), Fact("longer_too", draws=1000, warmup=500)]
+    assert not refit(fit, steps, "fit", str)
 
 
 def test_a_voice_renames_every_level_and_label(rng):

@@ -60,7 +60,8 @@ refit <- typed(stored("disc"))
 stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
 
 # A predictor is scaled or centred, and a missing value costs only its own row.
-stopifnot(all.equal(sd(typed(stored("raw_count"))$sdata$X[, "count"]), 1))
+refit <- typed(stored("raw_count"))
+stopifnot(all.equal(sd(refit$sdata$X[, "count"]), 1), refit$iter - refit$warmup == 1000)
 m1 <- stored("year_squared")
 line <- advice(m1)
 m1$data$year[1] <- NA
@@ -85,6 +86,8 @@ suppressMessages(library(rstanarm))
 d <- stored("always")$data
 m1 <- refitted(arm("stan_glm", y ~ cond, "binomial", d, prior = NULL, iter = 1000))
 stopifnot(prior_summary(m1)$prior$scale == 2.5, max(abs(coef(m1))) < 10)
+m1 <- refitted(arm("stan_glm", I(freq > 0) ~ ms, "binomial", transform(d, ms = 40 * freq), prior = NULL, iter = 1000))
+stopifnot(all.equal(prior_summary(m1)$prior$adjusted_scale, 2.5 / sd(40 * d$freq)))
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, chains = 1))
 stopifnot(m1$stanfit@sim$chains == 4)
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, iter = 560, warmup = 500))

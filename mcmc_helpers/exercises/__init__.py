@@ -1,14 +1,13 @@
 """The checks behind the book's exercises. Chapter 3's keys are in ``ch03.py``."""
 
 import re
-from dataclasses import replace
 from importlib import import_module, invalidate_caches
 from importlib.util import find_spec
 from typing import Any
 
 from . import habits
-from .keys import Choice, Number
-from .verdict import UNANSWERED, Verdict
+from .keys import Choice, Number, ask
+from .verdict import Verdict
 
 __all__ = ["check"]
 
@@ -31,10 +30,7 @@ def check(exercise: str, answer: Any) -> Verdict:
     >>> check("3.1", ...)
     Not answered yet. Replace the dots and run the cell.
     """
-    key = key_of(exercise)
-    verdict = UNANSWERED if answer is ... else key.judge(answer)
-    data = key.data()
-    return replace(verdict, key=data and data | {"id": str(exercise)})
+    return ask(key_of(exercise), answer, id=str(exercise))
 
 
 def key_of(exercise: str) -> Choice | Number:

@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from .verdict import UNANSWERED, Verdict, not_yet
+from .verdict import UNANSWERED, not_yet
 
 type Function = Callable[..., Any]
 
 STOPPED = "Your function stopped with"
+NO_RETURN = (
+    "Your function returns nothing. Unlike R, Python needs the word return before "
+    "the result."
+)
 
 
 class NoResult(Exception):
-    """The function gave nothing to judge. The verdict says why."""
-
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
+    """The function gave nothing to judge. The argument is a verdict that says why."""
 
 
 def guarded(function: Function) -> Function:
@@ -34,12 +35,7 @@ def guarded(function: Function) -> Function:
         if result is ...:
             raise NoResult(UNANSWERED)
         if result is None:
-            raise NoResult(
-                not_yet(
-                    "Your function returns nothing. Unlike R, Python needs the word "
-                    "return before the result."
-                )
-            )
+            raise NoResult(not_yet(NO_RETURN))
         return result
 
     return call

@@ -1,12 +1,11 @@
 """The two kinds of answer key. Each judges in a notebook, and is data for the page."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from .._checks import Array
 from . import typed
 from .functions import Function, NoResult, guarded, one_at_a_time
 from .verdict import RIGHT, UNANSWERED, Verdict, not_understood, not_yet
@@ -33,16 +32,13 @@ class Choice:
             return RIGHT
         if letter in self.mistakes:
             return not_yet(self.mistakes[letter])
-        return not_understood(self._form())
+        return not_understood(self.data()["form"])
 
     def data(self) -> dict[str, Any]:
         """Return all that the page needs to give the same verdicts."""
-        mistakes = dict(self.mistakes)
-        return {"right": self.right, "mistakes": mistakes, "form": self._form()}
-
-    def _form(self) -> str:
         letters = ", ".join(f'"{c}"' for c in sorted([self.right, *self.mistakes]))
-        return f"Answer with one of {letters}."
+        form = f"Answer with one of {letters}."
+        return {"right": self.right, "mistakes": dict(self.mistakes), "form": form}
 
 
 @dataclass(frozen=True)
@@ -75,111 +71,110 @@ class Number:
     within: float | tuple[float, ...]
     mistakes: Mapping[Any, str]
     hint: str
-    measure: Callable[[Any], Any] | None = None
+    measure: Function | None = None
     in_r: str = ""
     unit: float = 1
 
     def judge(self, answer: Any) -> Verdict:
+        key = self._rules()
+        size = len(key["right"])
         if self.measure:
-            return self._judge_function(answer, self.measure)
-        size = np.size(self.right)
+            return _judge_function(key, answer, self.measure)
         if isinstance(answer, str):
-            values = typed.readings(answer, size, self._in_percent())
-            return self._compare([np.array(value) for value in values])
-        values_given = self._numbers(answer)
-        if not values_given and size == 1 and _split_by_commas(answer):
+            return _compare(key, typed.readings(answer, size, key["inPercent"]))
+        values = _numbers(answer, size)
+        # This is what Python makes of 190,000 or 0,355.
+        commas = isinstance(answer, tuple) and all(type(n) is int for n in answer[:-1])
+        if commas and size == 1 and not values:
             return not_understood(COMMA)
-        return self._compare(values_given)
+        return _compare(key, values)
 
     def data(self) -> dict[str, Any] | None:
         """Return all that the page needs to give the same verdicts, if it can."""
-        if self.measure and not self.in_r:
-            return None
+        return None if self.measure and not self.in_r else self._rules()
+
+    def _rules(self) -> dict[str, Any]:
+        """State the right answer and each mistake, with how near an answer must be."""
+
+        def tolerance(value: Any) -> Any:
+            """Widen `within` by a rounding error, so that its very edge is inside."""
+            return np.ravel(self.within) + 1e-12 * np.abs(value)
+
+        right, size, known = np.ravel(self.right), np.size(self.right), []
+        for wrong, hint in self.mistakes.items():
+            value = np.ravel(wrong).astype(float)
+            alike = np.where(value == 0, np.inf, LIKENESS * np.abs(value))
+            known.append((value, np.minimum(tolerance(value), alike), hint))
+        in_percent = bool(np.abs(right).max() > 1)
+        if not (self.measure or in_percent):
+            known.append((100 * right, 100 * tolerance(right), PERCENTAGE))
         return {
-            "right": np.ravel(self.right).tolist(),
-            "within": self._tolerance(self.right).tolist(),
+            "right": right.tolist(),
+            "within": tolerance(right).tolist(),
             "mistakes": [
                 {"value": value.tolist(), "within": within.tolist(), "hint": hint}
-                for value, within, hint in self._known()
+                for value, within, hint in known
             ],
             "hint": self.hint,
-            "form": self._form(),
-            "inPercent": self._in_percent(),
+            "form": "Give one number." if size == 1 else f"Give {size} numbers.",
+            "inPercent": in_percent,
             "unit": self.unit,
             "inR": self.in_r,
         }
 
-    def _form(self) -> str:
-        size = np.size(self.right)
-        return "Give one number." if size == 1 else f"Give {size} numbers."
 
-    def _in_percent(self) -> bool:
-        return bool(np.max(np.abs(self.right)) > 1)
+def ask(key: Choice | Number, answer: Any, **names: str) -> Verdict:
+    """Judge `answer`, and send the key along under the `names` that the page uses."""
+    verdict = UNANSWERED if answer is ... else key.judge(answer)
+    data = key.data()
+    return replace(verdict, key=data and data | names)
 
-    def _numbers(self, answer: Any) -> list[Array]:
-        """Return `answer` as the only reading, or none if it has the wrong form."""
+
+def _numbers(answer: Any, size: int) -> list[Any]:
+    """Return `answer` as the only reading, or none if it has the wrong form."""
+    try:
+        return [] if answer is None else [np.asarray(answer, dtype=float).reshape(size)]
+    except (TypeError, ValueError, OverflowError):
+        return []
+
+
+def _compare(key: dict[str, Any], readings: list[Any]) -> Verdict:
+    """Judge the reading that does best."""
+    if not readings:
+        return not_understood(key["form"])
+    values = np.vstack([readings, np.divide(readings, key["unit"])])
+    if (np.abs(values - key["right"]) <= key["within"]).all(axis=1).any():
+        return RIGHT
+    near = [
+        (gaps.sum(), mistake["hint"])
+        for value in values
+        for mistake in key["mistakes"]
+        if ((gaps := np.abs(value - mistake["value"])) <= mistake["within"]).all()
+    ]
+    return not_yet(min(near, key=lambda pair: pair[0])[1] if near else key["hint"])
+
+
+def _judge_function(key: dict[str, Any], function: Any, measure: Function) -> Verdict:
+    """Try a function on whole arrays, and then on one state at a time."""
+    if not callable(function):
+        return not_understood("Give the function itself: its name, with no ().")
+    wrong = not_yet(key["hint"])
+
+    def attempt(version: Function) -> tuple[int, Verdict]:
+        """Return how much the verdict has to say, and the verdict."""
         try:
-            values = np.asarray(answer, dtype=float).reshape(np.size(self.right))
-        except (TypeError, ValueError, OverflowError):
-            return []
-        return [] if answer is None else [values]
+            values = _numbers(measure(version), len(key["right"]))
+        except NoResult as failure:
+            return 0, failure.args[0]
+        except (TypeError, ValueError, IndexError, AttributeError):
+            values = []  # it returned something that cannot be measured
+        if not values:
+            return 0, wrong
+        verdict = _compare(key, values)
+        return 3 if verdict else 1 if verdict == wrong else 2, verdict
 
-    def _tolerance(self, value: Any) -> Array:
-        """Widen `within` by a rounding error, so that its very edge is inside."""
-        return np.ravel(self.within) + 1e-12 * np.abs(np.ravel(value))
-
-    def _known(self) -> list[tuple[Array, Array, str]]:
-        """List each mistake's value, how near an answer must be, and its hint."""
-        known = []
-        for wrong, hint in self.mistakes.items():
-            value = np.ravel(wrong).astype(float)
-            alike = np.where(value == 0, np.inf, LIKENESS * np.abs(value))
-            known.append((value, np.minimum(self._tolerance(value), alike), hint))
-        if not (self.measure or self._in_percent()):
-            value, within = np.ravel(self.right), self._tolerance(self.right)
-            known.append((100 * value, 100 * within, PERCENTAGE))
-        return known
-
-    def _compare(self, readings: list[Array]) -> Verdict:
-        """Judge the reading that does best."""
-        if not readings:
-            return not_understood(self._form())
-        readings = [*readings, *(value / self.unit for value in readings)]
-        tolerance = self._tolerance(self.right)
-        if any((np.abs(value - self.right) <= tolerance).all() for value in readings):
-            return RIGHT
-        near = [
-            (np.abs(value - wrong).sum(), hint)
-            for value in readings
-            for wrong, within, hint in self._known()
-            if (np.abs(value - wrong) <= within).all()
-        ]
-        return not_yet(min(near, key=lambda pair: pair[0])[1] if near else self.hint)
-
-    def _judge_function(self, function: Any, measure: Function) -> Verdict:
-        if not callable(function):
-            return not_understood("Give the function itself: its name, with no ().")
-
-        def attempt(version: Function) -> tuple[int, Verdict]:
-            """Return how much the verdict has to say, and the verdict."""
-            try:
-                result = measure(version)
-            except NoResult as failure:
-                return 0, failure.verdict
-            except (TypeError, ValueError, IndexError, AttributeError):
-                result = None  # it returned something that cannot be measured
-            if not (values := self._numbers(result)):
-                return 0, not_yet(self.hint)
-            verdict = self._compare(values)
-            return 3 if verdict else 1 if verdict == not_yet(self.hint) else 2, verdict
-
-        whole = attempt(guarded(function))
-        if whole[1] in (RIGHT, UNANSWERED):
-            return whole[1]
-        singly = attempt(one_at_a_time(guarded(function)))
-        return max(whole, singly, key=lambda pair: pair[0])[1]
-
-
-def _split_by_commas(answer: Any) -> bool:
-    """Say whether `answer` is what Python makes of ``190,000`` or ``0,355``."""
-    return isinstance(answer, tuple) and all(type(n) is int for n in answer[:-1])
+    whole = attempt(guarded(function))
+    if whole[1] in (RIGHT, UNANSWERED):
+        return whole[1]
+    singly = attempt(one_at_a_time(guarded(function)))
+    return max(whole, singly, key=lambda pair: pair[0])[1]

@@ -1,9 +1,7 @@
 """Would you trust this run? Unlabelled runs to judge, healthy and broken."""
 
 from dataclasses import dataclass, replace
-from html import escape
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 from zlib import crc32
 
@@ -13,41 +11,11 @@ from .._checks import Array, generator
 from ..estimators.ess import ess_bulk, ess_tail
 from ..estimators.rhat import rhat
 from ..plots import plot_acf, plot_draws, plot_ranks, plot_trace
-from .cases import CASES, PRINTOUTS, Case
-from .keys import Choice
-from .verdict import UNANSWERED, Verdict
+from .cases import CASES, PRINTOUTS, Case, Diagnosis
+from .keys import Choice, ask
+from .verdict import Verdict
 
 HAND = 6
-# JupyterLab takes the triangle off a summary, which then looks like plain text.
-BUTTON = (
-    "display: list-item; width: fit-content; cursor: pointer; padding: 0.4em 0.8em; "
-    "border: 1px solid #8c949e; border-radius: 0.4em"
-)
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    """A text that a notebook or a web page keeps folded until it is clicked."""
-
-    healthy: bool
-    reason: str
-    chapter: str
-
-    @property
-    def text(self) -> str:
-        return f"{'Trust it.' if self.healthy else 'Do not trust it.'} {self.reason}"
-
-    def __repr__(self) -> str:
-        return fill(f"{self.text} {self._reread()}.")
-
-    def _reread(self) -> str:
-        return f"Reread chapter {int(self.chapter[:2])}"
-
-    def _repr_html_(self) -> str:
-        summary = f'<summary style="{BUTTON}">Show the diagnosis</summary>'
-        link = f'<a href="{self.chapter}.ipynb">{self._reread()}</a>'
-        text = f"<p>{escape(self.text)} {link}.</p>"
-        return f'<details class="fold solution">{summary}{text}</details>'
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,20 +65,18 @@ class PracticeRun:
         `hand` is the seed that the answer was given for. An answer left over from
         another hand gets no verdict, since that would give the new run away.
         """
-        case = self._case
-        verdict = _judge(answer, case.healthy, case.hint, self.draws.tobytes())
+        verdict = _judge(answer, self._case, self.draws.tobytes())
         if answer is ... or hand in (None, self.hand):
             return verdict
-        stale = Verdict(
-            False,
+        stale = (
             f"This answer is for hand {hand}, and the run is new. Look at it, "
-            f"then answer again with hand={self.hand}.",
+            f"then answer again with hand={self.hand}."
         )
-        return replace(stale, key=verdict.key)
+        return replace(verdict, right=False, message=stale)
 
     def diagnosis(self) -> Diagnosis:
         """Say what happened in this run, and which chapter explains it."""
-        return Diagnosis(self._case.healthy, self._case.diagnosis, self._case.chapter)
+        return self._case
 
 
 class Printout:
@@ -118,27 +84,25 @@ class Printout:
 
     def __init__(self, name: str) -> None:
         self._text = Path(f"data/printout-{name}.txt").read_text("utf-8")
-        self._healthy, self._hint, self._diagnosis, self._chapter = PRINTOUTS[name]
+        self._case = PRINTOUTS[name]
 
     def __repr__(self) -> str:
         return self._text.rstrip()
 
     def trust(self, answer: Any) -> Verdict:
         """Judge the answer ``"yes"`` or ``"no"``, with a hint if it is wrong."""
-        return _judge(answer, self._healthy, self._hint, self._text.encode())
+        return _judge(answer, self._case, self._text.encode())
 
     def diagnosis(self) -> Diagnosis:
         """Say what happened in this fit, and which chapter explains it."""
-        return Diagnosis(self._healthy, self._diagnosis, self._chapter)
+        return self._case
 
 
-def _judge(answer: Any, healthy: bool, hint: str, run: bytes) -> Verdict:
-    right, wrong = ("yes", "no") if healthy else ("no", "yes")
-    key = Choice(right, {wrong: hint})
-    verdict = UNANSWERED if answer is ... else key.judge(answer)
+def _judge(answer: Any, case: Diagnosis, run: bytes) -> Verdict:
+    right, wrong = ("yes", "no") if case.healthy else ("no", "yes")
     # The page remembers an answer under this name, which a new run does not share.
     asked = {"id": f"run {crc32(run):08x}", "question": "Would you trust this run?"}
-    return replace(verdict, key=key.data() | asked)
+    return ask(Choice(right, {wrong: case.hint}), answer, **asked)
 
 
 def deal(rng: np.random.Generator) -> list[PracticeRun]:

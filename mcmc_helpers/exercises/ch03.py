@@ -1,14 +1,15 @@
 """Answer keys for chapter 3, Ergodic averages."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import scipy
 
-from .keys import Choice, Function, Number
+from .keys import Choice, Number
 
 
-def _after_one_step(step: Function) -> Any:
+def _after_one_step(step: Callable[[Any], Any]) -> Any:
     """Push the target's quantiles through a step: mean, SD, and how far they move."""
     before = 0.4 + scipy.special.ndtri((np.arange(60_000) + 0.5) / 60_000)
     after = step(before.copy())

@@ -1,14 +1,15 @@
 """Answer keys for chapter 6, Metropolis."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import scipy
 
-from .keys import Choice, Function, Number
+from .keys import Choice, Number
 
 
-def _after_one_step(step: Function) -> Any:
+def _after_one_step(step: Callable[[Any], Any]) -> Any:
     """Push half-normal quantiles through a step: mean, SD, all valid, some moved."""
     before = scipy.special.ndtri(0.5 + (np.arange(120_000) + 0.5) / 240_000)
     after = step(before.copy())

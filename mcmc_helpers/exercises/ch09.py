@@ -1,13 +1,14 @@
 """Answer keys for chapter 9, Effective sample size."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..sampling.ar1 import ar1
 from ..sampling.r_generator import RGenerator
-from .keys import Choice, Function, Number
+from .keys import Choice, Number
 
 
-def _on_a_fixed_run(mcse: Function) -> Any:
+def _on_a_fixed_run(mcse: Callable[[Any], Any]) -> Any:
     """Apply a student's function to a run like the chapter's, the same every time."""
     return mcse(ar1(1000, rho=0.85, mu=140, sd=10, chains=4, rng=RGenerator(9)))
 

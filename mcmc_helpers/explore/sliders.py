@@ -248,7 +248,8 @@ def step_size(rng: np.random.Generator) -> Control:
     panel.dashed(mu + z, normal_density(z))
 
     x = Axis("step size (log scale)", (0.1, 50), [0.1, 1, 10])
-    panel = figure.panel("Error over 400 runs", x, Axis("typical error", (0, 0.7)))
+    y = Axis("typical error", (0, 0.7))
+    panel = figure.panel(f"Error over {repeats} runs", x, y)
     panel.line(steps, error)
     panel.dot(steps, error)
     return figure
@@ -282,14 +283,15 @@ def chain_distance(rng: np.random.Generator) -> Control:
     for chain, width in enumerate([0.7, 0.7, 0.7, 2]):
         panel.line(np.arange(1, 151), theta[..., chain, :150], CHAINS[chain], width)
 
-    axes = Axis("shift of chain 4 (SDs)", (0, 1.5)), Axis("R-hat", (0.99, 1.3))
+    ends, limit, old_limit = (0, distances[-1]), 1.01, 1.1
+    axes = Axis("shift of chain 4 (SDs)", ends), Axis("R-hat", (0.99, 1.3))
     panel = figure.panel("R-hat of the whole run", *axes)
-    panel.dashed([0, 1.5], 1.01)
-    panel.label(1.5, 1.01, "limit 1.01")
+    panel.dashed(ends, limit)
+    panel.label(ends[1], limit, f"limit {limit}")
     panel.line(distances, rhats[:, None])
     panel.dot(distances, rhats)
-    panel.dashed([0, 1.5], 1.1, MUTED)
-    panel.label(0, 1.1, "old limit 1.1", color=MUTED, align="left")
+    panel.dashed(ends, old_limit, MUTED)
+    panel.label(0, old_limit, f"old limit {old_limit}", color=MUTED, align="left")
     return figure
 
 

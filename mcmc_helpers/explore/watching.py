@@ -6,7 +6,7 @@ import numpy as np
 
 from .._checks import Array
 from ..estimators.acf import running_mean
-from ..sampling.hmc import Gradient, hmc
+from ..sampling.hmc import Gradient, HamiltonianRun, hmc
 from ..sampling.metropolis import metropolis
 from ..sampling.run import LogDensity
 from ..style import CHAINS, DRAWS, TARGET, TRANSITION
@@ -31,7 +31,9 @@ class Watched:
     was taken since the call before, and then the place of the call itself.
     """
 
-    def __init__(self, log_density: LogDensity, gradient: Gradient = np.zeros_like):
+    def __init__(
+        self, log_density: LogDensity, gradient: Gradient = np.zeros_like
+    ) -> None:
         self._log_density, self._gradient = log_density, gradient
         self.visits: list[list[Array]] = [[]]
 
@@ -43,6 +45,9 @@ class Watched:
         self.visits[-1].append(theta.copy())
         self.visits.append([])
         return self._log_density(theta)
+
+    def hmc(self, start: Array, **settings: Any) -> HamiltonianRun:
+        return hmc(self.log_density, self.gradient, start, warmup=0, **settings)
 
     def paths(self, chain: int = 0) -> list[Array]:
         """Return a chain's way to each proposal. The first call was at its start."""
@@ -190,10 +195,8 @@ def watch_hmc(rng: np.random.Generator) -> Control:
     walker, glider = Watched(_ridge), Watched(_ridge, lambda theta: -theta @ PRECISION)
     run = metropolis(walker.log_density, start, draws=length, step_size=0.5, rng=noise)
     walk, proposals = run.draws[0], np.vstack(walker.paths())
-    steps: dict[str, Any] = {"warmup": 0, "max_steps": 16, "step_size": 0.2}
-    target = glider.log_density, glider.gradient
-    (glide,) = hmc(*target, start, draws=length, rng=noise, **steps).draws
-    paths = glider.paths()
+    run = glider.hmc(start, draws=length, max_steps=16, step_size=0.2, rng=noise)
+    glide, paths = run.draws[0], glider.paths()
 
     sentences = []
     for s, way in enumerate(paths):
@@ -240,8 +243,7 @@ def watch_divergence(rng: np.random.Generator) -> Control:
     True
     """
     funnel, starts = Watched(_funnel, _funnel_gradient), np.zeros((500, 2))
-    target = funnel.log_density, funnel.gradient
-    run = hmc(*target, starts, draws=20, warmup=0, step_size=0.4, rng=own_noise(rng))
+    run = funnel.hmc(starts, draws=20, step_size=0.4, rng=own_noise(rng))
     first = np.where(run.divergent.any(axis=1), run.divergent.argmax(axis=1), np.inf)
     chain = int(np.abs(first + 1 - 5).argmin())
     theta, diverged = run.draws[chain], run.divergent[chain]

@@ -1,21 +1,17 @@
 """From a user's files or containers to one `Fit`.
 
-A format's reader is imported only when a file needs it, so the command starts quickly.
+Only R's readers are imported at once, so that the command starts quickly on a fit.
 """
 
-import filecmp
 import os
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
-from itertools import combinations
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..fit import Fit
-from .files import FileError, Format, blaming, format_of
+from .files import Format, blaming, format_of
 from .r_objects import fits_in_bytes, unzipped
 
 if TYPE_CHECKING:
@@ -31,9 +27,6 @@ __all__ = [
 ]
 
 type Name = str | os.PathLike[str]
-
-# In these formats each chain has a file of its own.
-CHAINS = (Format.STAN_CSV, Format.LOG)
 
 
 def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
@@ -76,14 +69,14 @@ def read_draws(*paths: Name, burn_in: float | None = None) -> "DataTree":
     >>> fit["posterior"]["mu"].values.tolist()
     [[0.1], [0.4]]
     """
-    from . import datatree, netcdf
+    from .datatree import as_tree, load_tree
 
     files = _files(paths)
-    if not burn_in and _one_format(files) == Format.NETCDF:
+    if not burn_in and _format(files) == Format.NETCDF:
         # Its other groups, such as log_likelihood, are no part of a Fit.
         with blaming(files[0]):
-            return netcdf.load_tree(files[0])
-    return datatree.as_tree(read_fit(*files, burn_in=burn_in))
+            return load_tree(files[0])
+    return as_tree(read_fit(*files, burn_in=burn_in))
 
 
 def as_fit(draws: Any) -> Fit:
@@ -134,23 +127,27 @@ def fits_in(
         pooled = fit.record.pooled or len(files) > 1
         return fit.noting(files=tuple(file.name for file in files), pooled=pooled)
 
-    if (kind := _one_format(files)) != Format.R:
+    if (kind := _format(files)) != Format.R:
         return [(None, partial(finished, None, partial(_read, kind, files, burn_in)))]
     with blaming(files[0]):
         found = fits_in_bytes(unzipped(files[0]))
     return [(name, partial(finished, name, read)) for name, read in found]
 
 
-def _read(kind: Format, files: list[Path], burn_in: float | None) -> Fit:
-    from . import chain_files, logs, netcdf, stan_csv, table
+def _format(files: list[Path]) -> Format | None:
+    """Return the format of a file that is given alone."""
+    with blaming(files[0]):
+        return None if files[1:] else format_of(files[0])
+
+
+def _read(kind: Format | None, files: list[Path], burn_in: float | None) -> Fit:
+    from . import datatree, runs, table
 
     if kind == Format.NETCDF:
-        return netcdf.read_netcdf(files[0])
+        return datatree.read_netcdf(files[0])
     if kind == Format.TABLE:
         return table.read_table(files[0])
-    if kind == Format.LOG:
-        return logs.read_logs(chain_files.one_run(files, logs.header_of), burn_in)
-    return stan_csv.read_stan_csv(chain_files.one_run(files, stan_csv.header_of))
+    return runs.read_run(files, burn_in)
 
 
 def group_files(paths: Iterable[Name]) -> list[list[Path]]:
@@ -162,49 +159,15 @@ def group_files(paths: Iterable[Name]) -> list[list[Path]]:
     files = [Path(os.path.expanduser(path)) for path in paths]
     if len(files) == 1:
         return [files]
-    from . import chain_files, logs, stan_csv
+    from .runs import runs_among
 
-    readers, headers = {Format.STAN_CSV: stan_csv, Format.LOG: logs}, {}
-    for file in files:
-        with suppress(ValueError), blaming(file):
-            if reader := readers.get(format_of(file)):
-                headers[file] = reader.header_of(file)
-    runs, groups = chain_files.runs_of(headers), defaultdict(list)
-    for place, file in enumerate(files):
-        groups[runs.get(file, place)].append(file)
-    return list(groups.values())
+    return runs_among(files)
 
 
 def _marks_warmup(fit: Fit) -> bool:
     """Say whether the warmup has been set apart already, as Stan and PyMC do."""
     known = fit.warmup is not None or fit.record.warmup is not None
     return fit.record.burn_in is not None or (known and fit.can_diverge)
-
-
-def _one_format(files: list[Path]) -> Format:
-    """Return the files' format, if they may be the chains of one run."""
-    formats = []
-    for file in files:
-        with blaming(file):
-            formats.append(format_of(file))
-    for first, second in combinations(files, 2):
-        if filecmp.cmp(first, second, shallow=False):
-            raise FileError(
-                f"{second}: the same file is given twice (it is identical to {first}). "
-                "Give each chain once."
-            )
-    for file, kind in zip(files, formats, strict=True):
-        if len(files) > 1 and kind not in CHAINS:
-            raise FileError(
-                f"{file}: this is not one chain's file, as Stan and BEAST write, so it "
-                "cannot be pooled with other files. Give it on its own."
-            )
-        if kind != formats[0]:
-            raise FileError(
-                f"{file}: this and {files[0]} come from different programs. "
-                "Give one run."
-            )
-    return formats[0]
 
 
 def _files(paths: tuple[Name, ...]) -> list[Path]:

@@ -11,10 +11,9 @@ from mcmc_helpers._checks import Array
 
 from ..fit import Fit, rows_dropped
 from ..record import record_of, steps_of
-from .chain_files import Header
 from .columns import distinct, from_chains, named
 from .files import LOG_HEADER, TOP, blaming, check_size, lines_of
-from .table import Table
+from .table import Header, Table
 
 CUSTOMARY_BURN_IN = 0.1
 # The columns whose sum is the log density. MrBayes logs no sum of its two parts.

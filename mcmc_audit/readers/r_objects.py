@@ -128,7 +128,7 @@ def _without_copies(found: list[Found]) -> list[Found]:
     for each in sorted(found, key=lambda each: each.place.aside):
         draws: Hashable = each.place
         with suppress(ValueError):
-            draws = hash(each.read().arrays[-1].tobytes())
+            draws = tuple(hash(x.tobytes()) for x in each.read().arrays)
         first.setdefault(draws, each)
     return [each for each in found if not each.place.aside or each in first.values()]
 

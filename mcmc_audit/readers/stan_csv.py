@@ -10,11 +10,10 @@ from mcmc_helpers.estimators._not_mcmc import refuse_algorithm, refuse_by_name
 
 from ..fit import Fit
 from ..record import record_of
-from .chain_files import Header
 from .columns import Chain, from_chains, named
 from .files import SAVE, blaming, check_size, lines_of
 from .sampler import STAN, settings_in
-from .table import Table
+from .table import Header, Table
 
 # Chains belong to one run only if they agree on these. Seeds and starts may differ.
 SHARED = ("model", "data", "algorithm", "num_warmup", "thin", "max_depth")

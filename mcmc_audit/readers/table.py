@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import batched, dropwhile, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -223,3 +224,16 @@ class Table:
             else:
                 names.append(cell)
         return names
+
+
+class Header(NamedTuple):
+    """What a chain's file says above its draws.
+
+    `analysis` has all that the chains of a run share, or None for what is not stated.
+    Each key says how two chains differ that do not share it, with {} for the values.
+    Of the `settings`, "job", "copy", "id" and "seed" tell which were started together.
+    """
+
+    table: Table
+    settings: dict[str, Any]
+    analysis: dict[str, Hashable]

@@ -20,13 +20,13 @@ book: $(call groups,book)
 	@$(BIN)/python -m tools.site.build
 
 preview: $(call groups,book)
-	@$(BIN)/python -m tools.site.preview $(CH)
+	@$(BIN)/python -m tools.site.serve --preview $(CH)
 
 # The slides are cut from the site's pages as those are written.
 slides: book
 
 pdf: $(call groups,book)
-	$(BIN)/python -m tools.site.pdf
+	$(BIN)/python -m tools.site.build --pdf
 	BOOK_PDF=_build/latex/book.pdf $(MAKE) book
 
 serve: $(call groups,book)

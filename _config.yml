@@ -33,9 +33,12 @@ sphinx:
       - sphinx-mathjax-offline
       - tools.site
     language: en
+    html_copy_source: false  # tools/site/download.py writes the notebooks
     numfig: false
     myst_heading_anchors: 3
     nb_merge_streams: true
+    # Or each formula would be a stop for the Tab key.
+    mathjax3_config: {options: {menuOptions: {settings: {inTabOrder: false}}}}
 
     # The package's reference. Its docstrings say in words what each argument is.
     default_role: code
@@ -49,14 +52,11 @@ sphinx:
     templates_path: [tools/site/templates]
     html_static_path: [book/_static]
     html_favicon: book/_static/icon.svg
-    html_css_files: [book.css, cells.css, questions.css, print.css]
+    html_css_files: [book.css, cells.css, questions.css, printouts.css]
     html_js_files:
+      - [book.js, {defer: defer}]
       - [judge.js, {defer: defer}]
-      - [folds.js, {defer: defer}]
       - [questions.js, {defer: defer}]
-      - [progress.js, {defer: defer}]
-      - [fit.js, {defer: defer}]
-      - [header.js, {defer: defer}]
     html_context: {default_mode: auto}
     html_sidebars:
       "**": [navbar-logo.html, search-button-field.html, audit-link.html, sbt-sidebar-nav.html]

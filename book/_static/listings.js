@@ -9,12 +9,6 @@
   const LONGEST = 20000; // characters of output
   const LETTER = 7.5; // pixels, in the output's type
 
-  function element(tag, properties, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  }
-
   async function start(session) {
     const fetched = async (address, method) => {
       const response = await fetch(address, { method });
@@ -190,5 +184,5 @@
     edited();
     if (listing.matches(".r-run")) earlier.push({ box, original });
   }
-  document.querySelectorAll(".r-listing").forEach(enliven);
+  all(".r-listing").forEach(enliven);
 })();

@@ -1,6 +1,5 @@
 // What the reader has chosen and answered. It never leaves the browser.
 "use strict";
-document.documentElement.classList.add("js");
 
 try {
   localStorage.setItem("mcmc:test", "");

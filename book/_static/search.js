@@ -92,13 +92,10 @@
   const marked = query.split(/\s+/).filter((w) => w.length > 2 && !stopwords.includes(w));
   const mark = marked.length > 4 ? "" : `?mark=${encodeURIComponent(marked.join(" "))}`;
   for (const { page, anchor, place = anchor, chapter, title, text } of hits) {
-    const [item, link, words] = ["li", "a", "p"].map((tag) => document.createElement(tag));
-    link.href = `${page}${mark}${place && "#" + place}`;
-    link.textContent = anchor && title ? `${chapter} › ${title}` : chapter;
-    words.className = "context";
-    words.textContent = excerpt(text, query);
-    item.append(link, words);
-    document.querySelector("#search-results ul").append(item);
+    const href = `${page}${mark}${place && "#" + place}`;
+    const link = element("a", { href }, anchor && title ? `${chapter} › ${title}` : chapter);
+    const words = element("p", { className: "context" }, excerpt(text, query));
+    document.querySelector("#search-results ul").append(element("li", {}, link, words));
   }
   document.querySelector(".search-summary").textContent = hits.length
     ? "The best matches come first."

@@ -12,13 +12,25 @@ from contents import ROOT
 from docutils import nodes
 from sphinx import addnodes
 
+from tools.site import audit_page, links, runtimes
 from tools.site.audit_page.compile import repack
-from tools.site.audit_page.links import link_to_page
-from tools.site.audit_page.writing import Book, write
+from tools.site.page import Page
 from tools.site.runtimes import Unavailable, verified
 from tools.site.serve import server
 
-BOOK = Book("Sampling <in> Phonetics", "A. Lecturer", "../index.html", [])
+BOOK = SimpleNamespace(html_title="Sampling <in> Phonetics", author="A. Lecturer")
+
+
+@pytest.fixture
+def page(tmp_path, monkeypatch):
+    """The page of a book that has one of the examples, written without its runtime."""
+    (tmp_path / "book/data").mkdir(parents=True)
+    (tmp_path / "book/data/brms_vot.rds").write_bytes(b"a fit")
+    monkeypatch.setattr(runtimes, "serve", lambda *_: "")
+    env = SimpleNamespace(found_docs=[])
+    app = SimpleNamespace(srcdir=tmp_path, outdir=tmp_path, config=BOOK, env=env)
+    audit_page.write_page(app)
+    return BeautifulSoup((tmp_path / "audit/index.html").read_bytes(), "html.parser")
 
 
 def test_only_the_pinned_archives_are_accepted(tmp_path):
@@ -32,12 +44,7 @@ def test_only_the_pinned_archives_are_accepted(tmp_path):
         verified(tmp_path, pins)
 
 
-def test_the_page_offers_only_the_examples_that_the_book_still_has(tmp_path):
-    (tmp_path / "brms_vot.rds").write_bytes(b"a fit")
-    write(tmp_path / "audit", None, tmp_path, BOOK)
-    page = BeautifulSoup(
-        (tmp_path / "audit/index.html").read_text("utf-8"), "html.parser"
-    )
+def test_the_page_offers_only_the_examples_that_the_book_still_has(page, tmp_path):
     assert [b["data-files"] for b in page.select("#examples button")] == [
         "brms_vot.rds"
     ]
@@ -47,12 +54,9 @@ def test_the_page_offers_only_the_examples_that_the_book_still_has(tmp_path):
     )
 
 
-def test_the_page_has_the_books_title_and_author(tmp_path):
-    write(tmp_path / "audit", None, tmp_path, BOOK)
-    html = (tmp_path / "audit/index.html").read_text("utf-8")
-    page = BeautifulSoup(html, "html.parser")
-    assert page.header.text == f"{BOOK.title}, by {BOOK.author}"
-    assert BOOK.title in page.title.text and "Linguists" not in html
+def test_the_page_has_the_books_title_and_author(page):
+    assert page.header.text == f"{BOOK.html_title}, by {BOOK.author}"
+    assert BOOK.html_title in page.title.text and "Linguists" not in str(page)
 
 
 def test_a_patch_that_no_longer_applies_stops_the_build(tmp_path):
@@ -66,22 +70,22 @@ def test_a_patch_that_no_longer_applies_stops_the_build(tmp_path):
             repack([wheel], packed, mends)
 
 
-def test_the_page_gets_the_packages_own_source(tmp_path):
-    write(tmp_path / "audit", None, tmp_path, BOOK)
+def test_the_page_gets_the_packages_own_source(page, tmp_path):
     name = "mcmc_helpers/estimators/rhat.py"
     with ZipFile(tmp_path / "audit/package.zip") as package:
         assert package.read(name) == (ROOT / name).read_bytes()
 
 
-@pytest.mark.parametrize(("builder", "links"), [("html", 1), ("latex", 0)])
-def test_a_link_to_the_page_is_plain_text_on_paper(builder, links):
+@pytest.mark.parametrize(("builder", "left"), [("html", 1), ("latex", 0)])
+def test_a_link_to_the_page_is_plain_text_on_paper(builder, left):
     target = {"reftarget": "../audit/index.html"}
     text = nodes.paragraph(
         "", "", addnodes.pending_xref("", nodes.Text("it"), **target)
     )
-    link_to_page(SimpleNamespace(builder=SimpleNamespace(format=builder)), text)
+    app = SimpleNamespace(builder=SimpleNamespace(format=builder))
+    links.settle(Page(app, "book/one", text))
     assert text.astext() == "it" and not list(text.findall(addnodes.pending_xref))
-    assert len(list(text.findall(nodes.reference))) == links
+    assert len(list(text.findall(nodes.reference))) == left
 
 
 def test_the_site_is_served_to_this_machine_alone(tmp_path):

@@ -17,11 +17,21 @@ from sample_book import CHAPTER, REPOSITORY, box, build, code, text, write_book
 from sphinx.util.inventory import InventoryFile
 
 import mcmc_helpers
+from tools.site.build import tex_faults
 from tools.site.download import ARCHIVE, FOLDER, SETUP
 from tools.site.execution import is_fresh
 from tools.site.formulas import pieces
 from tools.site.outputs import read_table, with_minus
-from tools.site.pdf import faults
+
+CONTROL = code(
+    "import numpy as np\nfrom mcmc_helpers import explore\n"
+    "explore.thinning(np.random.default_rng(1))",
+    "explore",
+)
+CONTROL.metadata.mystnb = {
+    "figure": {"caption": "A caption."},
+    "image": {"alt": "Bars & a curve."},
+}
 
 
 def read(root, name="one"):
@@ -36,7 +46,7 @@ def links(page):
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     root = tmp_path_factory.mktemp("book")
-    write_book(root, CHAPTER, ["book/package"])
+    write_book(root, [*CHAPTER, CONTROL], ["book/package"])
     build(root)
     return root
 
@@ -70,6 +80,17 @@ def test_outputs_are_set_as_prose_and_tables(book):
     assert first.select_one("p.printed").text == "The mean <i>fell</i> to −0.25."
     rows = [row.text.split() for row in second.select("table.computed tr")]
     assert rows == [["chain", "draws"], ["a", "1900"], ["b", "20"]]
+
+
+def test_controls_share_their_script_and_keep_caption_and_alt_text(book):
+    page, site = read(book), book / "_build/html"
+    figure = page.select_one("figure:has(.explore)")
+    assert len(str(figure)) < 100_000 and "A caption." in figure.figcaption.text
+    assert figure.select_one(".explore + img")["alt"] == "Bars & a curve."
+    assert (site / "book" / figure.img["src"]).exists()
+    for asset in ("explore.js", "explore.css"):
+        assert asset in str(page) and (site / "_static" / asset).exists()
+        assert asset not in str(read(book, "welcome"))
 
 
 def test_a_table_loses_only_an_index_that_counts_its_rows():
@@ -153,6 +174,7 @@ def test_print_has_solutions_and_outputs_but_no_folded_code(book):
         "mine",
     ):
         assert wanted in latex
+    assert latex.count(r"\sphinxincludegraphics") == 1 and "A caption." in latex
     for folded in ("drawing", "total", "worked"):
         assert folded not in latex
     assert latex.index("Which way?") < latex.index(r"\bookpause") < latex.index("zebra")
@@ -259,4 +281,4 @@ def test_tex_faults_are_lost_glyphs_and_real_overruns():
     lost = "Missing character: There is no ʃ (U+0283) in font cmr10!"
     wide = "Overfull \\hbox (40.2pt too wide) in paragraph at lines 7--8\n[]a long word"
     slight = "Overfull \\hbox (0.8pt too wide) in paragraph at lines 1--2\n[]a word"
-    assert faults("\n".join([slight, lost, lost, wide])) == [lost, wide]
+    assert tex_faults("\n".join([slight, lost, lost, wide])) == [lost, wide]

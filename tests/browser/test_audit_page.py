@@ -18,7 +18,7 @@ from visiting import SITE
 
 import mcmc_helpers as mh
 from mcmc_audit.cli import main
-from tools.site.audit_page.writing import LIMIT_MB
+from tools.site.audit_page import LIMIT_MB
 
 DATA, FORMATS = ROOT / "book/data", ROOT / "tests/audit/formats"
 HEALTHY, DIVERGENT = DATA / "brms_speakers.rds", DATA / "brms_vot.rds"
@@ -386,4 +386,4 @@ def test_it_weighs_under_15_mb_and_no_chapter_loads_it(address):
     loaded = [file for file in files if file.parent.name != "examples"]
     assert 5e6 < sum(len(gzip.compress(file.read_bytes(), 1)) for file in loaded) < 15e6
     for page in SITE.glob("book/*.html"):
-        assert "audit/runtime" not in page.read_text("utf-8")
+        assert "audit/pyodide" not in page.read_text("utf-8")

@@ -7,12 +7,10 @@ from functools import cache
 
 import altair as alt
 import arviz as az
-import nbformat
 import numpy as np
 import pytest
 import vl_convert
 from scipy import linalg, stats
-from sphinx.cmd.build import build_main
 
 import mcmc_helpers as mh
 from mcmc_helpers import explore
@@ -354,38 +352,3 @@ def test_the_display_is_complete_and_light(name):
     shape = (data["runs"], *(len(texts) for _, texts in data["sliders"]))
     assert len(data["sliders"]) == len(control.sliders)
     assert [np.shape(x) for _, x in data["numbers"]] == [shape] * len(control.numbers)
-
-
-@pytest.mark.parametrize("builder", ["html", "latex"])
-def test_the_site_shares_the_script_and_keeps_caption_and_alt_text(builder, tmp_path):
-    figure = {"figure": {"caption": "A caption."}, "image": {"alt": "Bars & a curve."}}
-    output = nbformat.v4.new_output(
-        "display_data", made("thinning")._repr_mimebundle_()
-    )
-    cell = nbformat.v4.new_code_cell(
-        "control", metadata={"mystnb": figure}, outputs=[output]
-    )
-    notebook = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_markdown_cell("# Title"), cell],
-        metadata={"language_info": {"name": "python"}},
-    )
-    nbformat.write(notebook, tmp_path / "index.ipynb")
-    (tmp_path / "plain.md").write_text("---\norphan: true\n---\n# No control")
-    (tmp_path / "conf.py").write_text(
-        'extensions = ["myst_nb", "tools.site.controls"]\nnb_execution_mode = "off"\n'
-        'exclude_patterns = ["_build"]'
-    )
-    out = tmp_path / "_build" / builder
-    assert build_main(["-qW", "-b", builder, str(tmp_path), str(out)]) == 0
-
-    if builder == "latex":
-        (tex,) = (path.read_text(encoding="utf-8") for path in out.glob("*.tex"))
-        assert tex.count(r"\sphinxincludegraphics") == 1 and "A caption." in tex
-        return
-    html = (out / "index.html").read_text(encoding="utf-8")
-    assert len(html) < 100_000 and "A caption." in html
-    (picture,) = re.findall(r'</div><img alt="Bars &amp; a curve\." src="(.*?)"', html)
-    assert (out / picture).exists()
-    for asset in ("explore.js", "explore.css"):
-        assert asset in html and (out / "_static" / asset).exists()
-        assert asset not in (out / "plain.html").read_text(encoding="utf-8")

@@ -1,20 +1,22 @@
 """Name each question by what it asks, so that a stored answer follows it.
 
 A question keeps its name when it is renumbered or moved within its chapter. It gets a
-new one when its words, or its right answer, change.
+new one when its words, or its right answer, change. The welcome page's map lists the
+exercises by these names, and ``questions.js`` shows which of them are solved.
 """
 
 import hashlib
 import json
 import re
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
 from ..listings import statement
-from .cells import is_prediction, metadata, tagged
+from .cells import metadata, tagged
+from .page import Page, find, html
 
 # The first release stored answers under other names: an exercise's number, or a
 # prediction's words. This gives the old name of each question as it then stood.
@@ -39,20 +41,26 @@ def words_of(cells: list[Any], index: int) -> str:
     return re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
 
 
-def name_questions(app: Sphinx, doctree: nodes.document) -> None:
-    docname = app.env.docname
-    for box in filter(is_prediction, doctree.findall(nodes.admonition)):
+def name_questions(page: Page) -> None:
+    """Name the page's questions, and note the exercises that can be answered in it."""
+    for box in find(page.tree, nodes.admonition, "predict"):
         given = metadata(box).get("predict")
         right = given.get("answer") if isinstance(given, dict) else None
-        box["stored_as"] = names(docname, box.astext(), right)
-    if (path := Path(app.env.doc2path(docname))).suffix != ".ipynb":
-        return
-    cells = json.loads(path.read_bytes())["cells"]
-    for cell in tagged(doctree, "exercise"):
-        # A practice run brings its own question, and is named by its draws.
-        if (key := cell["key"]) and "question" not in key:
-            key |= names(docname, words_of(cells, cell["cell_index"]), key["right"])
+        box["stored_as"] = names(page.name, box.astext(), right)
+    listed = page.notes["exercises"] = []
+    for cell in tagged(page.tree, "exercise"):
+        if key := cell["key"]:
+            # A practice run brings its own question, and is named by its draws.
+            if page.cells and "question" not in key:
+                words = words_of(page.cells, cell["cell_index"])
+                key |= names(page.name, words, key["right"])
+            listed.append({k: key[k] for k in ("id", "formerly") if k in key})
 
 
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", name_questions, priority=410)  # once they are arranged
+def add_to_map(page: Page) -> None:
+    for table in find(page.tree, nodes.table, "map"):
+        for link in find(table, nodes.reference):
+            if exercises := page.notes_at(link).get("exercises"):
+                listed = escape(json.dumps(exercises))
+                place = f'<span class="done" data-exercises="{listed}"></span>'
+                link.parent.append(html(place))

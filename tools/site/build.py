@@ -1,6 +1,7 @@
 """Build the site, quietly. If that fails, keep the last good site, and say why.
 
-With chapters' numbers or names, build those pages alone, into _build/preview.
+With chapters' numbers or names, build those pages alone, into _build/preview. With
+--pdf, typeset the book as _build/latex/book.pdf, and fail if a page is spoilt.
 """
 
 import argparse
@@ -29,6 +30,7 @@ MACHINERY = (
     "mcmc_helpers/exercises/keys.py",
 )
 CELL = re.compile(r"^(\S+\.ipynb):(\d+)\d{4}:")  # MyST-NB gives a cell 10,000 lines
+SLACK = 5  # points by which a line of the PDF may enter the margin, which is 72 wide
 
 
 def machinery(listed: list[Path]) -> str:
@@ -98,7 +100,38 @@ def build(names: list[str]) -> bool:
     return True
 
 
+def tex_faults(log: str) -> list[str]:
+    """Return what TeX's log says was left out or ran off the page."""
+    found = re.findall(r"^Missing character: .*|^.*Float too large.*", log, re.M)
+    overfull = r"^(Overfull \\[hv]box \(([\d.]+)pt too .*\n?.*)"
+    found += [
+        text
+        for text, points in re.findall(overfull, log, re.M)
+        if float(points) > SLACK
+    ]
+    return list(dict.fromkeys(found))
+
+
+def typeset() -> str | None:
+    """Make the PDF, and return the cause if that fails."""
+    if not shutil.which("latexmk"):
+        return "The PDF needs XeLaTeX and latexmk. See docs/publishing.md."
+    shutil.rmtree(folder := ROOT / "_build" / "latex", ignore_errors=True)
+    if cause := run_jupyter_book("--builder", "latex", "--all"):
+        return f"The PDF was not made.\n\n{cause}"
+    command = ["latexmk", "-pdfxe", "-quiet", "-halt-on-error", "book.tex"]
+    failed = subprocess.run(command, cwd=folder, capture_output=True).returncode
+    log = (folder / "book.log").read_text(encoding="utf-8", errors="replace")
+    if failed:
+        return f"{log[-2000:]}\nXeLaTeX failed. Its whole log is _build/latex/book.log."
+    if found := tex_faults(log):
+        return "\n".join([*found, "Line numbers are those of _build/latex/book.tex."])
+    return None
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chapters", nargs="*", help="such as 07, or warnings")
-    sys.exit(not build(parser.parse_args().chapters))
+    parser.add_argument("--pdf", action="store_true")
+    asked = parser.parse_args()
+    sys.exit(typeset() if asked.pdf else not build(asked.chapters))

@@ -1,8 +1,8 @@
 """What a cell's tags and metadata do to it, in every format.
 
-Once a page is read, each block that came from a tagged cell has that cell's
-``cell_metadata`` and the class ``cell-N``, where N is the cell's index. The tree has
-these parts for the site, slides and PDF to dress:
+Once a page is read, each block has its cell's ``cell_metadata`` and, if there is any,
+the class ``cell-N``, where N is the cell's index. The tree has these parts for the
+site, slides and PDF to dress:
 
 ``admonition.dropdown``
     A fold. It holds its ``keen`` cells, or its ``solution`` cell. A solution's fold
@@ -24,8 +24,10 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.util import logging
+
+from .execution import with_outputs
+from .page import Page, find
 
 logger = logging.getLogger(__name__)
 
@@ -39,13 +41,9 @@ TAGS = (
     *("output_scroll", "nbval-skip", "nbval-ignore-output", "nbval-raises-exception"),
 )
 PREDICT = re.compile(r"\{admonition\} +Predict\b")
-BEGIN, END = "<!--cell {}-->", "<!--/cell-->"
+LINES = 10_000  # MyST-NB numbers the lines of cell N, counted from 1, from N times this
 # Docutils refuses an admonition with no text, but a fold may hold only keen cells.
 EMPTY_FOLD = re.compile(r"^(:class: dropdown\s*\n)(:::+)[ \t]*$", re.MULTILINE)
-
-
-def html(text: str) -> nodes.raw:
-    return nodes.raw(text=text, format="html")
 
 
 def metadata(node: nodes.Node) -> dict[str, Any]:
@@ -63,13 +61,12 @@ def is_code(node: nodes.Node | None) -> bool:
 
 def tagged(doctree: nodes.Element, tag: str) -> list[nodes.container]:
     """Return the code cells that carry `tag`."""
-    containers = doctree.findall(nodes.container)
-    return [cell for cell in containers if f"tag_{tag}" in cell["classes"]]
+    return find(doctree, nodes.container, f"tag_{tag}")
 
 
 def drop(cell: nodes.Element, part: str) -> list[nodes.container]:
     """Remove and return the ``"cell_input"`` or the ``"cell_output"`` of a cell."""
-    parts = [c for c in cell.findall(nodes.container) if part in c["classes"]]
+    parts = find(cell, nodes.container, part)
     for child in parts:
         child.parent.remove(child)
     return parts
@@ -78,11 +75,6 @@ def drop(cell: nodes.Element, part: str) -> list[nodes.container]:
 def is_fold(node: nodes.Node | None) -> bool:
     """Say whether `node` is an admonition with the class ``dropdown``."""
     return isinstance(node, nodes.admonition) and "dropdown" in node["classes"]
-
-
-def folds_in(doctree: nodes.Element) -> list[nodes.admonition]:
-    """Return the folds, as a list so that the caller may replace them."""
-    return list(filter(is_fold, doctree.findall(nodes.admonition)))
 
 
 def before(node: nodes.Element) -> list[nodes.Node]:
@@ -118,25 +110,31 @@ def faults(cell: dict[str, Any]) -> Iterator[str]:
         )
 
 
-def mark_text(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Mark the Markdown cells that have metadata, which MyST-NB does not keep."""
-    if Path(app.env.doc2path(docname)).suffix != ".ipynb":
-        return
-    notebook = json.loads(source[0])
-    marked = app.env.temp_data["marked_cells"] = {}
-    for index, cell in enumerate(notebook["cells"]):
-        for fault in faults(cell):  # MyST-NB gives each cell 10,000 lines
-            logger.warning(fault, location=(docname, (index + 1) * 10000))
+def prepare(page: Page, source: str) -> str:
+    """Return a notebook's source as MyST-NB should see it: checked, and already run."""
+    if page.path.suffix != ".ipynb":
+        if re.search(r"^(```|:::)+\{code-cell\}|\} Predict|^\+\+\+", source, re.M):
+            print(
+                f"{page.name}.md is Markdown, so it gets no slides or answer buttons, "
+                "and `make test` does not run it. `.venv/bin/mystnb-to-jupyter` makes "
+                "a notebook of it, which has all three."
+            )
+        return source
+    notebook = with_outputs(Path(page.app.srcdir), page.path, json.loads(source))
+    notebook["metadata"].setdefault("mystnb", {})["execution_mode"] = "off"
+    notebook["metadata"].setdefault("language_info", {"name": "ipython3"})
+    notebook["metadata"].pop("source_map", None)  # it would number lines in another way
+    for number, cell in enumerate(notebook["cells"], start=1):
+        for fault in faults(cell):
+            logger.warning(fault, location=(page.name, number * LINES))
         if cell["cell_type"] == "markdown":
             cell["source"] = EMPTY_FOLD.sub(r"\1<!-- -->\n\2", "".join(cell["source"]))
         tags = cell["metadata"].get("tags", [])
         if "notebook-only" in tags:
             tags.append("remove-cell")
-        elif cell["cell_type"] == "markdown" and cell["metadata"]:
-            begin = BEGIN.format(index)
-            cell["source"] = f"{begin}\n\n{cell['source']}\n\n{END}"
-            marked[index] = cell["metadata"]
-    source[0] = json.dumps(notebook)
+        if "hide-input" in tags:
+            tags.remove("hide-input")  # or MyST-NB would add a fold to the book's own
+    return json.dumps(notebook)
 
 
 def blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
@@ -148,20 +146,13 @@ def blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
             yield child
 
 
-def read_marks(doctree: nodes.document, marked: dict[int, dict[str, Any]]) -> None:
-    """Give each block between two marks its cell's metadata, and remove the marks."""
-    current = None
-    for block in list(blocks(doctree)):
-        text = block.astext().strip() if isinstance(block, nodes.raw) else ""
-        begin = re.fullmatch(BEGIN.format(r"(\d+)"), text)
-        if begin or text == END:
-            current = int(begin[1]) if begin else None
-            block.parent.remove(block)
-        elif current is not None:
-            block["cell_metadata"] = marked[current]
-            block["classes"].append(f"cell-{current}")
-        elif is_code(block) and metadata(block):
-            block["classes"].append(f"cell-{block['cell_index']}")
+def trace_to_cells(page: Page) -> None:
+    """Give each block its cell's metadata, which MyST-NB keeps only for code."""
+    cells = dict(enumerate(cell["metadata"] for cell in page.cells))
+    for block in blocks(page.tree):
+        if given := cells.get(index := (block.line or 0) // LINES - 1):
+            block["cell_metadata"] = given
+            block["classes"].append(f"cell-{index}")
 
 
 def take_key(cell: nodes.container) -> None:
@@ -207,21 +198,15 @@ def gather_outcome(box: nodes.admonition) -> None:
     box.parent.insert(box.parent.index(box) + 1, outcome)
 
 
-def arrange(app: Sphinx, doctree: nodes.document) -> None:
-    read_marks(doctree, app.env.temp_data.get("marked_cells", {}))
-    for cell in tagged(doctree, "exercise"):
+def arrange(page: Page) -> None:
+    trace_to_cells(page)
+    for cell in tagged(page.tree, "exercise"):
         take_key(cell)
-    for cell in tagged(doctree, "solution"):
+    for cell in tagged(page.tree, "solution"):
         join_solution(cell)
-    for fold in folds_in(doctree):
+    for fold in find(page.tree, nodes.admonition, "dropdown"):
         join_keen(fold)
-    for box in list(filter(is_prediction, doctree.findall(nodes.admonition))):
+    for box in filter(is_prediction, find(page.tree, nodes.admonition)):
         box["classes"].append("predict")
         if "predict" in metadata(box):
             gather_outcome(box)
-
-
-def setup(app: Sphinx) -> None:
-    # After the slides' marks, so that those move with their cell.
-    app.connect("source-read", mark_text, priority=600)
-    app.connect("doctree-read", arrange, priority=400)

@@ -1,13 +1,16 @@
-"""Offer each notebook in a form that runs away from the repository, or says how.
+"""What a page's header offers: the notebook, an archive, the PDF and the repository.
 
 A downloaded notebook is in plain Markdown, which any Jupyter and Colab can show. It
-begins with a cell that looks for the package and the data. Both are in one archive,
-which the same menu offers.
+begins with a cell that looks for the package and the data, which are in the archive.
+
+``BOOK_REPOSITORY`` is the repository's address, and ``BOOK_PDF`` is the PDF that
+``make pdf`` has just made. Where one is not set, its buttons are left out.
 """
 
 import os
 import re
 import zipfile
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,12 +18,13 @@ from urllib.parse import quote
 
 import nbformat
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 from ..contents import AUDIT_STAND_IN
-from .buttons import menu
+from .page import Page, write
 
 FOLDER = "mcmc-for-linguists"
-ARCHIVE = f"{FOLDER}.zip"
+ARCHIVE, PDF = f"{FOLDER}.zip", f"{FOLDER}.pdf"
 PACKED = (
     *("book/*.py", f"book/{AUDIT_STAND_IN}", "book/data/**/*", "tools/data/stan/*"),
     *("mcmc_*/**/*", "pyproject.toml", "environment.yml", "README.md"),
@@ -122,51 +126,67 @@ def standalone(path: Path) -> str:
     return nbformat.writes(notebook)
 
 
-def notebook_links(app: Sphinx, docname: str) -> str:
+def repository() -> str:
+    return os.environ.get("BOOK_REPOSITORY", "").rstrip("/").removesuffix(".git")
+
+
+def name_repository(app: Sphinx, config: Config) -> None:
+    """Give the theme what it needs for its launch button."""
+    if repository():
+        config.html_theme_options |= {
+            "repository_url": repository(),
+            "repository_branch": "HEAD",  # the default branch, whatever its name
+            "launch_buttons": {
+                "binderhub_url": "https://mybinder.org",
+                "notebook_interface": "jupyterlab",
+            },
+        }
+
+
+def notebook_links(docname: str) -> str:
     """Return HTML that says how to get from a page to its notebook."""
     address = "../" * docname.count("/") + f"_sources/{quote(docname)}.ipynb"
     link = f'<a href="{escape(address)}" download>download the notebook</a>'
-    if os.environ.get("BOOK_REPOSITORY"):
+    if repository():
         return f"{link}, or open it on Binder with the rocket at the top of the page"
     return link
 
 
-def offer(
-    app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: Any
-) -> None:
-    """Name the menu's entries in words, and add the archive."""
-    if not (entries := menu(context)):
+def offer(page: Page, context: dict[str, Any]) -> None:
+    """Fill the download menu. The repository is there, as a phone's header is full."""
+
+    def link(text: str, icon: str, url: str) -> dict[str, str]:
+        return {"type": "link", "text": text, "icon": f"fas fa-{icon}", "url": url}
+
+    groups = {group["label"]: group for group in context["header_buttons"]}
+    if not (menu := groups.get("download-buttons", {}).get("buttons")):
         return
-    source, printing = entries[-2:]
-    printing |= {"text": "Print this page", "icon": "fas fa-print"}
-    archive = {
-        "type": "link",
-        "url": context["pathto"](ARCHIVE, resource=True),
-        "text": "All notebooks and data",
-        "icon": "fas fa-file-zipper",
-    }
-    entries[:] = [archive, printing]
-    if context["page_source_suffix"] == ".ipynb":
-        entries.insert(0, source | {"text": "This notebook"})
-        context["notebook"] = standalone(Path(app.env.doc2path(name)))
+    within = partial(context["pathto"], resource=True)
+    source, printing = menu[-2:]
+    menu[:] = [
+        link("All notebooks and data", "file-zipper", within(ARCHIVE)),
+        printing | {"text": "Print this page", "icon": "fas fa-print"},
+    ]
+    if page.cells:
+        name, context["notebook"] = f"_sources/{page.name}.ipynb", standalone(page.path)
+        write(page.app.outdir / name, context["notebook"])
+        menu.insert(0, source | {"text": "This notebook", "url": within(name)})
+    if os.environ.get("BOOK_PDF"):
+        menu.append(link("The whole book as PDF", "file-pdf", within(PDF)))
+    if repository():
+        menu.append(link("The repository", "code-branch", repository()))
 
 
-def write_files(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.format != "html":
-        return
+def write_files(app: Sphinx) -> None:
+    if made := os.environ.get("BOOK_PDF"):
+        write(app.outdir / PDF, Path(made).read_bytes())
     root = Path(app.srcdir)
     paths = [Path(app.env.doc2path(docname)) for docname in app.env.found_docs]
     paths += [path for pattern in PACKED for path in root.glob(pattern)]
-    with zipfile.ZipFile(Path(app.outdir, ARCHIVE), "w", zipfile.ZIP_DEFLATED) as out:
+    with zipfile.ZipFile(app.outdir / ARCHIVE, "w", zipfile.ZIP_DEFLATED) as out:
         for path in sorted(set(paths)):
-            name = path.relative_to(root).as_posix()
+            name = f"{FOLDER}/{path.relative_to(root).as_posix()}"
             if path.suffix == ".ipynb":
-                Path(app.outdir, "_sources", name).write_text(standalone(path), "utf-8")
-                out.writestr(f"{FOLDER}/{name}", nbformat.writes(plain_notebook(path)))
+                out.writestr(name, nbformat.writes(plain_notebook(path)))
             elif path.is_file() and "__pycache__" not in path.parts:
-                out.write(path, f"{FOLDER}/{name}", compresslevel=1)
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", offer, priority=590)  # after the theme's own
-    app.connect("build-finished", write_files)
+                out.write(path, name, compresslevel=1)

@@ -6,28 +6,19 @@ a glossary entry's link to a chapter goes to where that chapter has the term in 
 """
 
 import re
-from pathlib import Path
 
 import snowballstemmer
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.util import docname_join
+
+from .page import Page, find
 
 LISTS = ("glossary", "references")
 STEMMER = snowballstemmer.stemmer("english")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
-def entries(doctree: nodes.document) -> list[nodes.paragraph]:
-    """Return the paragraphs that begin with a word in bold or with an author."""
-    return [
-        paragraph
-        for paragraph in doctree.findall(nodes.paragraph)
-        if isinstance(paragraph.parent, nodes.section) and name_of(paragraph)
-    ]
-
-
 def name_of(paragraph: nodes.paragraph) -> str:
+    """Return the word in bold, or the author and year, that an entry begins with."""
     first = next((child for child in paragraph.children if child.astext()), None)
     if isinstance(first, nodes.strong):
         return first.astext()
@@ -35,18 +26,19 @@ def name_of(paragraph: nodes.paragraph) -> str:
     return " ".join(cited.groups()) if cited else ""
 
 
-def anchor_entries(app: Sphinx, doctree: nodes.document) -> None:
-    if Path(app.env.docname).name not in LISTS:
-        return
-    known = app.env.metadata[app.env.docname]["entries"] = {}
-    for entry in entries(doctree):
-        anchor = nodes.make_id(name_of(entry))
-        while anchor in doctree.ids:
-            anchor += "-b"
-        doctree.ids[anchor] = entry
-        entry["ids"].append(anchor)
-        entry["classes"].append("entry")
-        known[anchor] = entry.astext()
+def anchor_entries(doctree: nodes.document) -> dict[str, str]:
+    """Give each entry of a list an anchor, and return their texts by those."""
+    known = {}
+    for entry in doctree.findall(nodes.paragraph):
+        if isinstance(entry.parent, nodes.section) and (name := name_of(entry)):
+            anchor = nodes.make_id(name)
+            while anchor in doctree.ids:
+                anchor += "-b"
+            doctree.ids[anchor] = entry
+            entry["ids"].append(anchor)
+            entry["classes"].append("entry")
+            known[anchor] = entry.astext()
+    return known
 
 
 def stem_of(term: str) -> str:
@@ -54,11 +46,9 @@ def stem_of(term: str) -> str:
     return "-".join(STEMMER.stemWords(re.findall(r"[^\W_]+", term.lower())))
 
 
-def anchor_terms(app: Sphinx, doctree: nodes.document) -> None:
-    """Give an anchor to the paragraph where a chapter first has each term in bold."""
-    if Path(app.env.docname).name in LISTS:
-        return
-    known = app.env.metadata[app.env.docname]["terms"] = {}
+def anchor_terms(doctree: nodes.document) -> dict[str, str]:
+    """Anchor the paragraphs that first have a term in bold. Return anchors by stem."""
+    known: dict[str, str] = {}
     for term in doctree.findall(nodes.strong):
         stem, anchor = stem_of(term.astext()), nodes.make_id(f"term {term.astext()}")
         if stem not in known and isinstance(term.parent, nodes.paragraph):
@@ -69,22 +59,24 @@ def anchor_terms(app: Sphinx, doctree: nodes.document) -> None:
                 known[stem] = term.parent["ids"][0]
     for section in list(doctree.findall(nodes.section))[1:]:
         known.setdefault(stem_of(section[0].astext()), section["ids"][0])
+    return known
 
 
-def lead_to_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "html" or Path(docname).name != "glossary":
-        return
-    for entry in entries(doctree):
-        bold = [term.astext() for term in entry.findall(nodes.strong)]
-        stems = [stem_of(name) for term in bold for name in re.split("[(),]", term)]
-        for link in entry.findall(nodes.reference):
-            page = docname_join(docname, link.get("refuri", "").removesuffix(".html"))
-            known = app.env.metadata.get(page, {}).get("terms", {})
-            # The term itself, or else a longer one, as "bulk ESS" is for "bulk".
-            places = [known[stem] for stem in stems if stem and stem in known]
-            places += [known[k] for s in stems for k in known if f"-{s}-" in f"-{k}-"]
-            if places:
-                link["refuri"] += f"#{places[0]}"
+def anchor(page: Page) -> None:
+    if page.path.stem in LISTS:
+        page.notes["entries"] = anchor_entries(page.tree)
+    else:
+        page.notes["terms"] = anchor_terms(page.tree)
+
+
+def defined(entry: nodes.Element, known: dict[str, str]) -> str | None:
+    """Return the anchor at which a chapter has one of a glossary entry's terms."""
+    bold = [term.astext() for term in entry.findall(nodes.strong)]
+    stems = [stem_of(name) for term in bold for name in re.split("[(),]", term)]
+    # The term itself, or else a longer one, as "bulk ESS" is for "bulk".
+    places = [known[stem] for stem in stems if stem and stem in known]
+    places += [known[k] for s in stems for k in known if f"-{s}-" in f"-{k}-"]
+    return places[0] if places else None
 
 
 def meant(words: str, known: dict[str, str]) -> str | None:
@@ -103,21 +95,12 @@ def meant(words: str, known: dict[str, str]) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def lead_links(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "html":
-        return
-    lists = {
-        app.builder.get_relative_uri(docname, page): metadata["entries"]
-        for page, metadata in app.env.metadata.items()
-        if "entries" in metadata and page != docname
-    }
-    for link in doctree.findall(nodes.reference):
-        if anchor := meant(link.astext(), lists.get(link.get("refuri"), {})):
-            link["refuri"] += f"#{anchor}"
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", anchor_entries, priority=600)  # after the metadata
-    app.connect("doctree-read", anchor_terms, priority=600)
-    app.connect("doctree-resolved", lead_links)
-    app.connect("doctree-resolved", lead_to_terms)
+def lead_links(page: Page) -> None:
+    for link in page.tree.findall(nodes.reference):
+        if place := meant(link.astext(), page.notes_at(link).get("entries", {})):
+            link["refuri"] += f"#{place}"
+    if page.path.stem == "glossary":
+        for entry in find(page.tree, nodes.paragraph, "entry"):
+            for link in entry.findall(nodes.reference):
+                if place := defined(entry, page.notes_at(link).get("terms", {})):
+                    link["refuri"] += f"#{place}"

@@ -4,9 +4,9 @@ import ast
 from itertools import groupby
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
-from .cells import drop, folds_in, has_tag, html, is_code
+from .cells import drop, has_tag, is_code
+from .page import Page, find, html
 
 
 def mark_assertions(code: nodes.Element) -> bool:
@@ -41,31 +41,16 @@ def fold_run(cells: list[nodes.container]) -> None:
         name = "checked on one stored run"
     tip = "Show the code" + (" and the assertions that check this" if checked else "")
     parent = cells[0].parent
-    parent.insert(
-        parent.index(cells[0]),
-        [
-            html(f'<details class="{kind}"><summary title="{tip}">{name}</summary>'),
-            *inputs,
-            html("</details>"),
-        ],
-    )
+    opening = html(f'<details class="{kind}"><summary title="{tip}">{name}</summary>')
+    parent.insert(parent.index(cells[0]), [opening, *inputs, html("</details>")])
     for cell in cells:
         if not cell.children:
             parent.remove(cell)
 
 
-def fold_code(doctree: nodes.document) -> None:
-    parents = {id(cell.parent): cell.parent for cell in doctree.findall(is_code)}
-    for parent in parents.values():
-        for folded, run in groupby(list(parent.children), is_folded):
-            if folded:
-                fold_run([cell for cell in run if isinstance(cell, nodes.container)])
-
-
 def fold_admonition(admonition: nodes.admonition) -> None:
     title, *body = admonition.children
-    kept = (c for c in admonition["classes"] if c.startswith(("solution", "cell-")))
-    kind = " ".join(["fold", *kept])
+    kind = "fold solution" if "solution" in admonition["classes"] else "fold"
     anchor = nodes.make_id(f"fold {title.astext()}")  # a link to it opens it
     admonition.parent.replace(
         admonition,
@@ -79,21 +64,11 @@ def fold_admonition(admonition: nodes.admonition) -> None:
     )
 
 
-def fold(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Fold on the site. Other formats choose for themselves what to print."""
-    if app.builder.format == "html":
-        fold_code(doctree)
-        for admonition in folds_in(doctree):
-            fold_admonition(admonition)
-
-
-def keep_from_myst(app: Sphinx, doctree: nodes.document) -> None:
-    """Stop MyST-NB from giving ``hide-input`` cells a second fold."""
-    for cell in doctree.findall(nodes.container):
-        if cell.get("hide_mode") == "input":
-            del cell["hide_mode"]
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", keep_from_myst)
-    app.connect("doctree-resolved", fold, priority=600)  # after the questions
+def fold(page: Page) -> None:
+    parents = {id(cell.parent): cell.parent for cell in page.tree.findall(is_code)}
+    for parent in parents.values():
+        for folded, run in groupby(list(parent.children), is_folded):
+            if folded:
+                fold_run([cell for cell in run if isinstance(cell, nodes.container)])
+    for admonition in find(page.tree, nodes.admonition, "dropdown"):
+        fold_admonition(admonition)

@@ -8,10 +8,8 @@ import re
 from html import escape
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.config import Config
 
-from .cells import html
+from .page import Page, find, html
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 OPENS = {"{", "(", "[", r"\{", r"\left", r"\begin"}
@@ -37,10 +35,8 @@ def pieces(tex: str) -> list[list[str]]:
     return [clause for clause in clauses if clause[0].strip()]
 
 
-def let_wrap(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "html":
-        return
-    for block in list(doctree.findall(nodes.math_block)):
+def let_wrap(page: Page) -> None:
+    for block in find(page.tree, nodes.math_block):
         clauses = pieces(block.astext())
         if sum(map(len, clauses)) < 2 or block["ids"] or block.get("nowrap"):
             continue
@@ -52,15 +48,3 @@ def let_wrap(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         )
         classes = " ".join(["math", "pieces", *block["classes"]])
         block.parent.replace(block, html(f'<div class="{classes}">{markup}</div>'))
-
-
-def leave_tab_order(app: Sphinx, config: Config) -> None:
-    """Keep each formula from being a stop for the Tab key."""
-    config.mathjax3_config = {
-        "options": {"menuOptions": {"settings": {"inTabOrder": False}}}
-    }
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("config-inited", leave_tab_order)
-    app.connect("doctree-resolved", let_wrap)

@@ -1,14 +1,24 @@
-"""Set what a cell prints as the book's own prose, and a DataFrame as its own table.
+"""Set a cell's outputs as parts of the book.
 
-The prose is ``paragraph.printed``, and the table is ``table.computed``.
+What it prints becomes ``paragraph.printed``, and a DataFrame ``table.computed``.
+A figure with sliders loses its own copy of Vega, which the pages share, and on paper is
+its still picture. A phone gets the form of each figure that ``narrow_figure.py`` drew.
 """
 
 import re
+from pathlib import Path
+from typing import Any
 
 from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import docname_join
+from sphinx.util.osutil import relative_uri
+
+from mcmc_helpers.explore import page as controls
+
+from .execution import folder_of
+from .page import Page, find, html, surround, write
 
 ALIGNED = re.compile(r"^ |\S  +\S|\t", re.MULTILINE)
 NOTEBOOK_LINK = re.compile(
@@ -67,30 +77,55 @@ def as_table(rows: list[list[str]]) -> nodes.table:
     return nodes.table("", group, classes=["colwidths-auto", "computed"])
 
 
-def link_pages(app: Sphinx, raw: nodes.raw) -> None:
+def link_pages(page: Page, markup: str) -> str:
     """Turn an output's links to the notebooks beside it into links to their pages."""
 
     def relink(link: re.Match[str]) -> str:
-        if docname_join(app.env.docname, link["page"]) not in app.env.found_docs:
+        if docname_join(page.name, link["page"]) not in page.app.env.found_docs:
             return link["words"]
         anchor = f"#{link['anchor']}" if link["anchor"] else ""
         return f'<a href="{link["page"]}.html{anchor}">{link["words"]}</a>'
 
-    raw[:] = [nodes.Text(NOTEBOOK_LINK.sub(relink, raw.astext()))]
+    return NOTEBOOK_LINK.sub(relink, markup)
 
 
-def set_outputs(app: Sphinx, doctree: nodes.document) -> None:
-    for block in list(doctree.findall(nodes.literal_block)):
-        if "stream" in block["classes"]:
-            as_prose(block)
-    for raw in list(doctree.findall(nodes.raw)):
-        if "text_html" not in raw["classes"]:
-            continue
-        link_pages(app, raw)
-        if rows := read_table(raw.astext()):
-            forms = raw.parent.parent  # MyST-NB keeps every form of an output
+def set_outputs(page: Page) -> None:
+    for block in find(page.tree, nodes.literal_block, "stream"):
+        as_prose(block)
+    for raw in find(page.tree, nodes.raw, "text_html"):
+        forms = raw.parent.parent  # MyST-NB keeps each form of an output in a container
+        markup, is_control, _ = raw.astext().partition(controls.NOTEBOOK_ONLY)
+        if is_control:
+            raw.parent[:] = [html(markup), next(forms.findall(nodes.image)).deepcopy()]
+        elif rows := read_table(markup):
             forms.parent.replace(forms, as_table(rows))
+        else:
+            raw[:] = [nodes.Text(link_pages(page, markup))]
 
 
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", set_outputs, priority=410)
+def offer_narrow(page: Page) -> None:
+    """Put each picture that has a narrow form in a ``<picture>`` with it."""
+    folder = folder_of(Path(page.app.srcdir), page.path) / "narrow"
+    for image in find(page.tree, nodes.image):
+        # MyST-NB too names a picture by its digest.
+        if (source := folder / Path(image["uri"]).name).is_file():
+            name = f"_images/narrow/{source.name}"
+            write(page.app.outdir / name, source.read_bytes())
+            opening = (
+                '<picture><source media="screen and (max-width: 520px)" '
+                f'srcset="{relative_uri(page.name, name)}">'
+            )
+            surround(image, html(opening), html("</picture>"))
+
+
+def write_controls(app: Sphinx) -> None:
+    """Write the shared files first, so that Sphinx can put their checksums in links."""
+    if app.builder.format == "html":
+        write(app.outdir / "_static/explore.js", controls.script())
+        write(app.outdir / "_static/explore.css", controls.stylesheet())
+
+
+def link_controls(page: Page, context: dict[str, Any]) -> None:
+    if 'class="explore"' in page.body:
+        page.app.add_js_file("explore.js", loading_method="defer")
+        page.app.add_css_file("explore.css")

@@ -4,11 +4,10 @@ from itertools import groupby
 
 from bs4 import BeautifulSoup
 from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.util.texescape import escape
 
-from .cells import drop, folds_in, has_tag, is_code, is_prediction, tagged
-from .r_in_page import runnable
+from .cells import drop, has_tag, is_code, tagged
+from .page import Page, find, surround
 
 LINE = 80  # characters that fit across a table
 LINES = 30  # a table with more may run over a page's end
@@ -18,19 +17,15 @@ def tex(text: str) -> nodes.raw:
     return nodes.raw(text=text, format="latex")
 
 
-def divide_into_parts(app: Sphinx, doctree: nodes.document) -> None:
+def divide_into_parts(page: Page) -> None:
     """Make the welcome page a chapter, and head each part with its caption."""
-    welcome = next(doctree.findall(nodes.section))
+    welcome = next(page.tree.findall(nodes.section))
     # Sphinx takes the first title for the whole document's, and does not print it.
-    book = nodes.section("", nodes.title(text=app.config.project))
+    book = nodes.section("", nodes.title(text=page.app.config.project))
     welcome.parent.replace(welcome, book)
     book += welcome
-    parts = [
-        node
-        for node in welcome.findall(nodes.compound)
-        if "toctree-wrapper" in node["classes"]
-    ]
-    listed = app.config.external_site_map.root.subtrees
+    parts = find(welcome, nodes.compound, "toctree-wrapper")
+    listed = page.app.config.external_site_map.root.subtrees
     for part, entry in zip(parts, listed, strict=True):
         part.parent.remove(part)
         heading = rf"\bookpart{{{escape(entry.caption)}}}"
@@ -47,10 +42,9 @@ def share_width(table: nodes.table) -> None:
     # Each column gets room for its longest word, and a share of what is left.
     words = [max(map(len, " ".join(c).split()), default=0) + 3 for c in columns]
     spare = max(LINE - sum(words), 0) / max(sum(longest) - sum(words), 1)
-    specs = table.findall(nodes.colspec)
-    for spec, word, text in zip(specs, words, longest, strict=True):
-        spec["colwidth"] = round(word + spare * (text - word))
-    widths = [spec["colwidth"] for spec in table.findall(nodes.colspec)]
+    widths = [round(w + spare * (n - w)) for w, n in zip(words, longest, strict=True)]
+    for spec, width in zip(table.findall(nodes.colspec), widths, strict=True):
+        spec["colwidth"] = width
     lines = sum(
         1 + max(len(text) // width for text, width in zip(row, widths, strict=True))
         for row in rows
@@ -63,7 +57,7 @@ def unfold(doctree: nodes.document) -> None:
 
     TeX cannot safely break a page inside code that is itself inside a frame.
     """
-    for fold in folds_in(doctree):
+    for fold in find(doctree, nodes.admonition, "dropdown"):
         title, *body = fold.children
         opened = [nodes.rubric("", "", *title.children), *body]
         if tagged(fold, "solution"):
@@ -77,14 +71,14 @@ def needs_code(exercise: nodes.Element) -> bool:
     """Say whether an exercise needs code, and has no form in R."""
     key = exercise["key"]
     wanted = has_tag(exercise, "needs-code") or not key or key.get("inR")
-    return bool(wanted) and not runnable(exercise.parent, "starter")
+    return bool(wanted) and not find(exercise.parent, nodes.literal_block, "r-starter")
 
 
 def shut_code(doctree: nodes.document) -> None:
     """Keep the code that the site leaves open, and the solutions that are code."""
     exercise = None
-    for cell in list(doctree.findall(nodes.container)):
-        if not is_code(cell) or has_tag(cell, "lesson"):
+    for cell in filter(is_code, find(doctree, nodes.container)):
+        if has_tag(cell, "lesson"):
             continue
         if has_tag(cell, "exercise"):
             exercise = cell
@@ -97,13 +91,13 @@ def shut_code(doctree: nodes.document) -> None:
             drop(cell, "cell_input")
 
 
-def note_diagnoses(app: Sphinx, doctree: nodes.document) -> None:
+def note_diagnoses(page: Page) -> None:
     """Note what an output's HTML keeps folded, while the tree has all its forms."""
-    for cell in filter(is_code, doctree.findall(nodes.container)):
+    for cell in find(page.tree, nodes.container, "cell"):
         markup = "".join(raw.astext() for raw in cell.findall(nodes.raw))
         if "<details" in markup:
-            page = BeautifulSoup(markup, "html.parser")
-            cell["folded"] = [p.text for p in page.select("details.solution > p")]
+            soup = BeautifulSoup(markup, "html.parser")
+            cell["folded"] = [p.text for p in soup.select("details.solution > p")]
 
 
 def hold_back_diagnoses(doctree: nodes.document) -> None:
@@ -121,36 +115,26 @@ def hold_back_diagnoses(doctree: nodes.document) -> None:
         chapter.insert(chapter.index(run) + 1, [tex(r"\clearpage"), diagnoses])
 
 
-def keep_whole(block: nodes.Element) -> None:
-    place = block.parent.index(block)
-    block.parent.insert(place + 1, tex(r"\end{bookwhole}"))
-    block.parent.insert(place, tex(r"\begin{bookwhole}"))
+def enclose(block: nodes.Element, environment: str, arguments: str = "") -> None:
+    opening, closing = rf"\begin{{{environment}}}{arguments}", rf"\end{{{environment}}}"
+    surround(block, tex(opening), tex(closing))
 
 
-def prepare(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "latex":
-        return
-    divide_into_parts(app, doctree)
-    shut_code(doctree)
-    unfold(doctree)
-    hold_back_diagnoses(doctree)
-    for table in list(doctree.findall(nodes.table)):
+def prepare(page: Page) -> None:
+    divide_into_parts(page)
+    shut_code(page.tree)
+    unfold(page.tree)
+    hold_back_diagnoses(page.tree)
+    for table in find(page.tree, nodes.table):
         share_width(table)
         if isinstance(table[0], nodes.title) and "longtable" not in table["classes"]:
-            keep_whole(table)
-    for box in list(filter(is_prediction, doctree.findall(nodes.admonition))):
-        keep_whole(box)
-    for part in list(doctree.findall(nodes.container)):
-        if "outcome" in part["classes"]:
-            part.insert(0, tex(r"\bookpause"))
-        # Outputs get no shading, so that they can be told from the code above them.
-        if "cell_output" in part["classes"]:
-            # A control's still picture has small type, and needs the whole line.
-            width = 1 if has_tag(part.parent, "explore") else 0.8
-            part.insert(0, tex(rf"\begin{{bookoutput}}{{{width}}}"))
-            part.append(tex(r"\end{bookoutput}"))
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", note_diagnoses)
-    app.connect("doctree-resolved", prepare)
+            enclose(table, "bookwhole")
+    for box in find(page.tree, nodes.admonition, "predict"):
+        enclose(box, "bookwhole")
+    for outcome in find(page.tree, nodes.container, "outcome"):
+        outcome.insert(0, tex(r"\bookpause"))
+    # Outputs get no shading, so that they can be told from the code above them.
+    for output in find(page.tree, nodes.container, "cell_output"):
+        # A control's still picture has small type, and needs the whole line.
+        width = "{1}" if has_tag(output.parent, "explore") else "{0.8}"
+        enclose(output, "bookoutput", width)

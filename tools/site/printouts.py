@@ -11,9 +11,9 @@ from html import escape
 from itertools import takewhile
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
-from .cells import html, metadata
+from .cells import metadata
+from .page import Page, find, html
 
 # A table's line of headings, and its rows as far as the next empty line. A table that
 # R has itself wrapped is left as it is.
@@ -70,16 +70,14 @@ def as_html(printout: str, targets: dict[str, str]) -> str:
     )
 
 
-def set_printouts(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "html":
-        return
-    for block in list(doctree.findall(nodes.literal_block)):
+def set_printouts(page: Page) -> None:
+    for block in find(page.tree, nodes.literal_block):
         pressed = metadata(block).get("printout")
         if not (pressed or TABLE.search(block.astext())):
             continue
         box = nodes.container(classes=["printout", *block["classes"]])
         targets: dict[str, str] = {}
-        for paragraph, words in explained(doctree).items() if pressed else ():
+        for paragraph, words in explained(page.tree).items() if pressed else ():
             if words[0] in block.astext():
                 name = nodes.make_id(f"about {words[0]}")
                 targets |= dict.fromkeys(words, name)
@@ -89,8 +87,3 @@ def set_printouts(app: Sphinx, doctree: nodes.document, docname: str) -> None:
                 box += [html(f'<div id="{name}" popover>'), copy, html("</div>")]
         box.insert(0, html(as_html(block.astext(), targets)))
         block.parent.replace(block, box)
-
-
-def setup(app: Sphinx) -> None:
-    app.add_css_file("printouts.css")
-    app.connect("doctree-resolved", set_printouts, priority=900)  # after the links

@@ -7,14 +7,13 @@ from itertools import takewhile
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from mcmc_helpers.exercises.keys import Choice, Number
 
-from .cells import before, has_tag, html, is_prediction, metadata, tagged
+from .cells import before, has_tag, metadata, tagged
 from .download import notebook_links
-from .r_in_page import runnable
+from .page import Page, find, html
 
 logger = logging.getLogger(__name__)
 
@@ -65,15 +64,13 @@ def buttons(options: Options) -> list[nodes.Node]:
     return [*parts, html("</div>")]
 
 
-def field(label: str, action: str) -> list[nodes.Node]:
+def field(label: str, action: str) -> nodes.raw:
     # Not type="number", which refuses "35%" and reads commas by the browser's language.
-    return [
-        html(
-            f'<div class="reply"><label><span>{escape(label)}</span> <input type="text"'
-            ' maxlength="100" autocomplete="off" autocapitalize="off"'
-            f' spellcheck="false"></label> <button>{action}</button></div>'
-        )
-    ]
+    return html(
+        f'<div class="reply"><label><span>{escape(label)}</span> <input type="text"'
+        ' maxlength="100" autocomplete="off" autocapitalize="off"'
+        f' spellcheck="false"></label> <button>{action}</button></div>'
+    )
 
 
 def form(key: dict[str, Any], body: list[nodes.Node], last: str = "") -> list[Any]:
@@ -87,7 +84,7 @@ def ask_prediction(box: nodes.admonition) -> None:
     name = box["stored_as"]
     if isinstance(answer, int | float):
         number = Number(answer, given.get("within", 0), {}, "").data() or {}
-        box += form(number | name, field("Your guess", "Answer"), SKIP)
+        box += form(number | name, [field("Your guess", "Answer")], SKIP)
     elif options := take_options(box.children[::-1], {letter := str(answer).lower()}):
         choice = Choice(letter, {other: "" for other in options if other != letter})
         box += form(choice.data() | name, buttons(options), SKIP)
@@ -107,7 +104,7 @@ def label_of(cell: nodes.container) -> str:
 
 def ask_exercise(cell: nodes.container, links: str) -> None:
     key = cell["key"]
-    in_r = bool(runnable(cell.parent, "starter"))
+    in_r = bool(find(cell.parent, nodes.literal_block, "r-starter"))
     if key and key.get("inR") and not in_r:
         key = None
     parts: list[nodes.Node] = []
@@ -127,19 +124,13 @@ def ask_exercise(cell: nodes.container, links: str) -> None:
         question = [nodes.paragraph(text=key["question"])] if "question" in key else []
         parts += form(key, [*question, *buttons(options)])
     else:
-        parts += form(key, field(label_of(cell), "Check"))
+        parts += form(key, [field(label_of(cell), "Check")])
     cell[:] = parts
 
 
-def ask(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.format != "html":
-        return
-    for box in list(doctree.findall(nodes.admonition)):
-        if is_prediction(box) and "predict" in metadata(box):
+def ask(page: Page) -> None:
+    for box in find(page.tree, nodes.admonition, "predict"):
+        if "predict" in metadata(box):
             ask_prediction(box)
-    for cell in tagged(doctree, "exercise"):
-        ask_exercise(cell, notebook_links(app, docname))
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("doctree-resolved", ask)
+    for cell in tagged(page.tree, "exercise"):
+        ask_exercise(cell, notebook_links(page.name))

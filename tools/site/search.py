@@ -13,12 +13,9 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
-from .execution import keep, kept
+from .page import Page, kept, write
 
-UNREAD = (
-    "script, style, svg, .code > summary, .headerlink, .cell_input, .text_html, "
-    ".r-note, .reply, .skip, .needs-code, .solution, .byline"
-)
+UNREAD = ["cell_input", "text_html", "needs-code", "solution", "byline"]
 QUOTE = re.compile(r'["“]([^"”]+)["”]')
 # These mention every term and explain none.
 LOOKED_UP = ("references", "package", "teaching", "how-checked", "welcome")
@@ -36,10 +33,9 @@ def bold_terms(tag: Tag) -> list[str]:
     return [plain(term).rstrip(".:") for term in tag.select("strong")]
 
 
-def passages(name: str, body: str) -> Iterator[dict[str, Any]]:
+def passages(name: str, page: BeautifulSoup) -> Iterator[dict[str, Any]]:
     """Yield a page's entries, and then its sections in reading order."""
-    page = BeautifulSoup(body, "html.parser")
-    for unread in page.select(UNREAD):
+    for unread in page(["script", "style", "svg"]) + page(class_=UNREAD):
         unread.extract()
     if not page.h1:
         return
@@ -74,18 +70,11 @@ def passages(name: str, body: str) -> Iterator[dict[str, Any]]:
         }
 
 
-def collect(app: Sphinx, name: str, _: str, context: Any, doctree: Any) -> None:
-    if doctree:
-        keep(app, "passages", name, list(passages(name, context["body"])))
+def collect(page: Page, context: dict[str, Any]) -> None:
+    page.keep("passages", list(passages(page.name, page.content)))
 
 
-def write(app: Sphinx, error: Exception | None) -> None:
-    if app.builder.format == "html" and not error:
-        # A script, and not JSON, since a page on the disk can fetch nothing.
-        text = json.dumps(kept(app, "passages"), separators=(",", ":"))
-        Path(app.outdir, "passages.js").write_text(f"const PASSAGES = {text};")
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", collect)
-    app.connect("build-finished", write)
+def write_passages(app: Sphinx) -> None:
+    # A script, and not JSON, since a page on the disk can fetch nothing.
+    text = json.dumps(kept(app, "passages"), separators=(",", ":"))
+    write(app.outdir / "passages.js", f"const PASSAGES = {text};")

@@ -7,6 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from .cells import is_code, is_fold, is_prediction, tagged
+from .page import Page
 
 # A slow reading, as of a textbook. These are estimates, and no class has timed them.
 WORDS_A_MINUTE = 130
@@ -19,9 +20,11 @@ def name_book(app: Sphinx, config: Config) -> None:
         config.html_theme_options["footer_content_items"] = ["author.html"]
 
 
-def retitle_welcome(app: Sphinx, docname: str, source: list[str]) -> None:
-    if docname == app.config.root_doc:
-        source[0] = re.sub(r"\A# .*", lambda _: f"# {app.config.html_title}", source[0])
+def retitle(page: Page, source: str) -> str:
+    """Head the welcome page with the book's title."""
+    if page.name != page.app.config.root_doc:
+        return source
+    return re.sub(r"\A# .*", lambda _: f"# {page.app.config.html_title}", source)
 
 
 def minutes_to_read(node: nodes.Node) -> float:
@@ -44,25 +47,17 @@ def minutes_to_read(node: nodes.Node) -> float:
     )
 
 
-def add_line(app: Sphinx, doctree: nodes.document) -> None:
+def add_line(page: Page) -> None:
     """Under the title, name the book's author, or say how long a chapter takes."""
-    if not (top := next(doctree.findall(nodes.section), None)):
+    if not (top := next(page.tree.findall(nodes.section), None)):
         return
     line = ""
-    if app.env.docname == app.config.root_doc:
-        line = app.config.author
+    if page.name == page.app.config.root_doc:
+        line = page.app.config.author
     elif re.match(r"\d+\. ", top[0].astext()):
         reading = max(5, 5 * round(minutes_to_read(top) / 5))
-        exercises = len(tagged(doctree, "exercise")) * MINUTES["exercise"]
+        exercises = 5 * round(len(tagged(top, "exercise")) * MINUTES["exercise"] / 5)
         line = f"About {reading} minutes to read"
-        line += (
-            f", and {5 * round(exercises / 5)} for the exercises." if exercises else "."
-        )
+        line += f", and {exercises} for the exercises." if exercises else "."
     if line:
         top.insert(1, nodes.paragraph(text=line, classes=["byline"]))
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("config-inited", name_book, priority=400)
-    app.connect("source-read", retitle_welcome)
-    app.connect("doctree-read", add_line, priority=480)  # once the cells are arranged

@@ -306,6 +306,7 @@ def test_cancelling_keeps_what_is_finished_and_the_page_goes_on_working(audit):
     assert len(saved.select(".fit")) == finished + 1
 
 
+@pytest.mark.weekly
 def test_the_end_of_a_long_audit_does_not_move_what_is_being_read(audit):
     audit.page.locator("input[type=file]").set_input_files([DIVERGENT] * 12)
     paragraph = audit.report.locator(".methods").first

@@ -100,6 +100,7 @@ def test_page_weighs_under_2_mb_beside_shared_scripts(name):
     assert sum(file.stat().st_size for file in [path, *own]) < 2_000_000
 
 
+@pytest.mark.weekly
 @pytest.mark.parametrize("screen", SCREENS)
 def test_search_finds_burn_in(visit, screen):
     seen = visit(PAGES[0], screen)

@@ -41,6 +41,7 @@ def test_a_listing_runs_first_with_what_it_needs_and_keeps_its_edits(visit, site
     expect(first.get_by_label("R code")).to_have_value(original)
 
 
+@pytest.mark.weekly
 def test_output_is_rs_own_and_an_endless_loop_can_be_stopped(visit, site):
     seen = visit("book/one", root=site)
     first, _, last = seen.page.locator(".r-run").all()
@@ -74,6 +75,7 @@ def test_output_is_rs_own_and_an_endless_loop_can_be_stopped(visit, site):
     assert not seen.outside
 
 
+@pytest.mark.weekly
 def test_exercises_are_answered_in_r_by_the_same_keys(visit, site):
     seen = visit("book/one", root=site)
     page = seen.page

@@ -3,15 +3,17 @@
 import json
 
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 from visiting import SITE
 
 from tools.site.answers import FORMERLY
 
+FORMS = SoupStrainer("form")
+
 
 def keys_in(file):
-    page = BeautifulSoup(file.read_text("utf-8"), "html.parser")
+    page = BeautifulSoup(file.read_text("utf-8"), "html.parser", parse_only=FORMS)
     return [json.loads(form["data-key"]) for form in page.select("form.question")]
 
 

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from contents import NOTEBOOKS, PAGES
+from contents import NOTEBOOKS, PAGES, weekly_but
 from playwright.sync_api import expect
 from visiting import SITE
 
@@ -99,7 +99,7 @@ def test_a_pasted_warning_finds_its_section_first(visit):
     assert hits(seen, "zzyzx") == []
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize("screen", weekly_but(["phone", "desktop"], 1))
 def test_the_search_works_from_a_page(visit, screen):
     seen = visit("book/welcome", screen)
     page = seen.page

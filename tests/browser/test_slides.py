@@ -133,7 +133,7 @@ def test_a_practice_run_has_its_numbers_and_then_its_diagnosis(deck):
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
-@pytest.mark.parametrize("name", WITH_CONTROLS[:1] + WITH_CONTROLS[-1:])
+@pytest.mark.parametrize("name", weekly_but(WITH_CONTROLS[:1] + WITH_CONTROLS[-1:], 0))
 def test_a_drag_moves_the_slider_alone_and_leaves_the_keys_alive(deck, name, screen):
     seen = deck(name, screen)
     page = seen.page

@@ -1,6 +1,7 @@
 """The ``mcmc-audit`` command: `read_draws` and `audit`, from a terminal."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -36,6 +37,7 @@ class Result(NamedTuple):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Print the audit of the files named in `arguments`, and return the exit code."""
+    gc.freeze()  # the modules stay, so the collector need not search them
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a name in IPA should still show the report.

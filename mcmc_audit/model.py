@@ -334,6 +334,8 @@ class Model:
         if role in (Role.GROUP_SD, Role.CORRELATION):
             public = self._design_terms.issuperset(re.split("[,:]", quantity.coef))
             return label if public else f"{quantity.kind}_{quantity.group}"
+        if role == Role.GROUP_LEVEL:
+            return array
         formula = self.record.formula
         by_level = role in NAMED_BY_LEVEL and (formula is None or "by = " in formula)
         if by_level or self._has_level(array):
@@ -379,6 +381,15 @@ class Model:
     def _design_words(self) -> set[str]:
         coefs = (x.shown for x in self.quantities if x.role in POPULATION)
         return _words(" ".join(chain(self.data, coefs, *self.design_factors.values())))
+
+    @cached_property
+    def _classes(self) -> set[str]:
+        return {
+            "Intercept",
+            "b",
+            "sd",
+            *(re.split(r"[_\[]", x)[0] for x in self.labels),
+        }
 
     @cached_property
     def _stems(self) -> Counter[str]:
@@ -529,7 +540,6 @@ BRMS_DPARS = (
 # A family from R's own stats package does not state these.
 DEFAULT_LINKS = {"sigma": "log", "shape": "log"}
 BRMS_OTHERS = {
-    Role.PRIOR: re.compile(r"lprior$|prior_"),
     Role.WORKINGS: re.compile(
         r"(temp_|ordered_|first_|merged_)?Intercept($|[_\[])|(z|L|Cor|sd|r)_\d+[_\[]"
         r"|Lrescor|Rescor"
@@ -542,6 +552,10 @@ BRMS_OTHERS = {
 def _of_brms(label: str, model: Model) -> Quantity:
     if found := re.fullmatch(r"r_(.+?)(?:__\w+)?\[(.+),[^,]+\]", label):
         return Quantity(label, Role.GROUP_LEVEL, label, group=found[1], coef=found[2])
+    # A prior's draws are named after a class of parameter, and prior_odds is not.
+    drawn = re.match(r"prior_([^_\[]+)", label)
+    if label == "lprior" or (drawn and drawn[1] in model._classes):
+        return Quantity(label, Role.PRIOR, label)
     for role, pattern in BRMS_OTHERS.items():
         if pattern.match(label):
             centred = label.startswith("Intercept")

@@ -326,12 +326,6 @@ def _too_short(case: Case) -> Finding | None:
         return None
     if not run.lowest_ess >= run.believable_ess:
         return None
-    # Only a hierarchy is slow by nature. In any other model, something makes it so.
-    plain = (
-        run.model.data and not run.model.has_role(Role.GROUP_SD, Role.SMOOTH_SD).any()
-    )
-    if plain and run.lowest_ess < limits.SLOW * chains * draws:
-        return None
     allowance = limits.FALSE_ALARMS / run.assessed.sum()
     for row in run.worst(run.rhat, run.rhat > limits.RHAT_LIMIT)[: limits.SUSPECTS]:
         own = np.nansum(own_ess(run.quantity(row))) / limits.OVERSTATED_ALONE
@@ -349,9 +343,21 @@ def _too_short(case: Case) -> Finding | None:
     familiar = failing & run.in_summary
     rows = dict.fromkeys(run.worst(-run.ess, familiar) + run.worst(-run.ess, failing))
     row, names = next(iter(rows)), [run.labels[row] for row in rows]
+    slow_pace = run.ess[row] < min(limits.SLOW * chains * draws, run.least_ess)
+    if slow_pace and not _slow_by_nature(run, row):
+        return None
     if run.lowest_ess >= run.least_ess:
         seen = [Fact("chance", count=int(run.assessed.sum()))]
     else:
         slow = Fact("slow", name=names[0], draws=chains * draws, ess=run.ess[row])
         seen = [Fact("chains_agree" if chains > 1 else "halves_agree"), slow]
     return Finding("too_short", seen, names, cure=cures.longer_run(run))
+
+
+def _slow_by_nature(run: Measurements, row: int) -> bool:
+    """A linear hierarchy mixes slowly. In the rest of a model, that is a symptom."""
+    model, slowest = run.model, run.model[row]
+    if not model.data:  # any sampler may have made these draws
+        return True
+    linear = slowest.role not in (Role.FAMILY, Role.UNKNOWN) and not slowest.nlpar
+    return linear and bool(model.has_role(Role.GROUP_SD, Role.SMOOTH_SD).any())

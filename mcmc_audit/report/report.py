@@ -144,12 +144,13 @@ class Report:
 def variable_of(name: str | None) -> str:
     """Say what R code should call a fit that was saved under this name.
 
-    A list that was saved by itself has no name, so neither have the fits in it.
+    A list that was saved by itself has no name, so neither have the fits in it. Nor has
+    one whose place is told in words, as in "x (attribute model)".
 
     >>> variable_of("m1"), variable_of("fits$a"), variable_of("$a"), variable_of(None)
     ('m1', 'fits$a', 'fit', 'fit')
     """
-    return name if name and name[0] not in "$[@" else Voice().fit
+    return name if name and name[0] not in "$[@(" and " (" not in name else Voice().fit
 
 
 def digit_columns(findings: Findings) -> dict[str, list[Any]]:

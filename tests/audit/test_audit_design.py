@@ -295,6 +295,8 @@ def test_only_a_hierarchy_is_slow_by_nature(rng):
     slow["sd_g__Intercept"] = np.exp(chains(rng))
     found = audited(rng, "y ~ (1 | g)", [], data, more=slow)
     assert kinds(found.causes) == ["too_short"]
+    slow["sigma"] = np.exp(chains(rng, 0.95))
+    assert not audited(rng, "y ~ (1 | g)", [], data, more=slow).causes
 
 
 @pytest.mark.parametrize(("unit", "sd"), [(1, 2.5), (0.02, 100), (300, 0.008)])

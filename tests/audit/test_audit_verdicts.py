@@ -80,6 +80,7 @@ def test_draws_from_the_prior_are_not_judged(rng):
     cauchy, stuck = rng.standard_cauchy(SHAPE), chains(rng) + 5 * FIRST
     draws = brms(rng, prior_b=cauchy, lprior=stuck, prior_sd=cauchy * np.inf)
     assert judged(draws).verdict == "passed"
+    assert judged(draws | {"prior_odds": stuck}).verdict == "unusable"
     assert "prior_only" in facts(judged(brms(rng), prior_only=True).notes)
 
 

@@ -35,7 +35,8 @@ with_settings <- function(fit, ...) {
 stopifnot(has(typed(stored("floor")), "normal_lpdf(b[2] | 0, 2.5)"),
           has(typed(stored("always")), "normal_lpdf(b[1] | 0, 2.5)"),
           has(typed(stored("no_zeros")), "normal_lpdf(b_zi[1] | 0, 2.5)"),
-          has(typed(stored("no_taps")), "normal_lpdf(b_mutap[1] | 0, 2.5)"))
+          has(typed(stored("no_taps")), "normal_lpdf(b_mutap[1] | 0, 2.5)"),
+          has(typed(stored("second_response")), "normal_lpdf(b_right[2] | 0, 2.5)"))
 
 # Each component of a mixture gets a place of its own.
 code <- typed(stored("two_peaks"))$code
@@ -56,8 +57,11 @@ for (name in c("empty_cell", "same_pair")) {
 }
 refit <- typed(stored("token"))
 stopifnot(refit$sdata$N_1 == 12, is.null(refit$sdata$N_2), ncol(refit$sdata$X) == 4)
-refit <- typed(stored("disc"))
-stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
+stopifnot(has(typed(stored("curve_cell")), "b_a[6] = 0;"))
+for (name in c("disc", "disc_intercept")) {
+  refit <- typed(stored(name))
+  stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
+}
 
 # A predictor is scaled or centred, and a missing value costs only its own row.
 refit <- typed(stored("raw_count"))
@@ -87,7 +91,7 @@ d <- stored("always")$data
 m1 <- refitted(arm("stan_glm", y ~ cond, "binomial", d, prior = NULL, iter = 1000))
 stopifnot(prior_summary(m1)$prior$scale == 2.5, max(abs(coef(m1))) < 10)
 m1 <- refitted(arm("stan_glm", I(freq > 0) ~ ms, "binomial", transform(d, ms = 40 * freq), prior = NULL, iter = 1000))
-stopifnot(all.equal(prior_summary(m1)$prior$adjusted_scale, 2.5 / sd(40 * d$freq)))
+stopifnot(all.equal(c(prior_summary(m1)$prior$adjusted_scale), 2.5 / sd(40 * d$freq)))
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, chains = 1))
 stopifnot(m1$stanfit@sim$chains == 4)
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, iter = 560, warmup = 500))

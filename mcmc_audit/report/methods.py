@@ -188,7 +188,7 @@ def _priors(fit: Fit, voice: Voice) -> str:
             targets[prior or "flat"].append(target)
     clauses = [f"{prior} on {listed(on)}" for prior, on in targets.items()]
     unknown = (each.role for each in fit.model.quantities if each.prior is None)
-    needed = {Role.FAMILY, *PRIORS_ON} - {Role.SMOOTH_BASIS}
+    needed = {Role.FAMILY, Role.UNKNOWN, *PRIORS_ON} - {Role.SMOOTH_BASIS}
     opening = "these priors:" if needed.isdisjoint(unknown) else "priors that include"
     return f", with {opening} {'; '.join(clauses)}" if clauses else ""
 

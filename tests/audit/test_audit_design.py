@@ -377,3 +377,10 @@ def test_only_runs_of_one_model_and_one_data_set_are_compared(other):
     }[other]
     remark = like_runs([row_of("a", judge(fit)), row_of("b", judge(second))])[0]
     assert ("means agree" if other == "nothing" else "data differ") in remark
+
+
+def test_the_priors_are_called_complete_only_if_every_parameter_has_one(rng):
+    model = "y ~ x", ["x"], {"y": rng.normal(size=60), "x": rng.normal(size=60)}
+    assert "these priors" in mh.Report(audited(rng, *model)).methods_paragraph()
+    found = audited(rng, *model, more={"ar[1]": chains(rng)})
+    assert "priors that include" in mh.Report(found).methods_paragraph()

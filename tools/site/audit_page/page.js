@@ -19,7 +19,6 @@ const isShown = (file) => sections().some((section) => section.files.includes(fi
 let python = null; // { worker, ready, loaded, reject }
 const jobs = new Map(); // what waits its turn; a control's newest job replaces its older one
 let working = false;
-let keys = 0; // a section gets a new key whenever its draws change
 
 class Cancelled extends Error {}
 
@@ -158,7 +157,7 @@ function remove(chosen) {
 
 function addSection(template, given, fit) {
   const section = document.getElementById(template).content.firstElementChild.cloneNode(true);
-  report.append(Object.assign(section, { files: given, fit, burnIn: null, key: ++keys }));
+  report.append(Object.assign(section, { files: given, fit, burnIn: null }));
   overview.replaceChildren();
   return section;
 }
@@ -238,7 +237,7 @@ const source = (section) => ({
 
 async function changeBurnIn(section, burnIn) {
   const [fit] = await ask("Auditing again…", { task: "audit", ...source(section), burn_in: burnIn }, section.files);
-  Object.assign(section, { fit, burnIn, key: ++keys });
+  Object.assign(section, { fit, burnIn });
   fill(section.querySelector(".shown"), fit.report);
   await plot(section);
   await showOverview();
@@ -247,7 +246,7 @@ async function changeBurnIn(section, burnIn) {
 
 async function plot(section) {
   const row = section.querySelector("select").value;
-  const request = { task: "plot", ...source(section), key: section.key, row: Number(row) };
+  const request = { task: "plot", ...source(section), row: Number(row) };
   fill(section.querySelector(".quantity"), row && (await ask("Drawing…", request, section.files)));
 }
 

@@ -46,7 +46,7 @@ class Session:
 
     def __init__(self, chapters: list[str], book: str, title: str):
         self._chapters, self._book, self._title = chapters, book, title
-        self._held: tuple[int, Audit] | None = None
+        self._held: tuple[object, Audit] | None = None
 
     def answer(self, request: str) -> str:
         arguments = json.loads(request)
@@ -65,18 +65,14 @@ class Session:
             return list(map(self._shown, from_files(files, burn_in, name)))
 
     def plot(
-        self,
-        files: list[str],
-        burn_in: float | None,
-        name: str | None,
-        key: int,
-        row: int,
+        self, files: list[str], burn_in: float | None, name: str | None, row: int
     ) -> str:
-        """Plot a quantity. The draws are read again unless `key` is as last time."""
-        if not self._held or self._held[0] != key:
+        """Plot a quantity. Its fit is held until another is plotted or audited."""
+        source = files, burn_in, name
+        if not self._held or self._held[0] != source:
             self._held = None
             with _at_hand(files):
-                self._held = key, next(from_files(files, burn_in, name))
+                self._held = source, next(from_files(*source))
         audit = self._held[1]
         if audit.findings is None:
             block: Block = Paragraph(f"{audit.error} {CHANGED}")

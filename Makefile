@@ -54,7 +54,7 @@ WITH_PACKAGE = R_LIBS="$(CURDIR)/_build/r/library" RETICULATE_PYTHON="$(CURDIR)/
 r-test: $(call groups,test book) $(R_ENV)/conda-meta/history
 	mkdir -p _build/r/library
 	$(IN_R) R CMD INSTALL -l _build/r/library "$$($(BIN)/python -m tools.site.r_package _build/r)"
-	$(IN_R) $(BIN)/pytest --quiet -n auto tests/book/test_r_listings.py tests/r
+	$(IN_R) $(BIN)/pytest --quiet tests/book/test_r_listings.py tests/r
 	$(WITH_PACKAGE) $(IN_R) $(BIN)/python -m tools.checks.r_listings $(if $(WEEKLY),--weekly)
 
 conda-test: $(call groups,test) | $(MAMBA)

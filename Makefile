@@ -49,13 +49,14 @@ browser-test: $(call groups,$(BROWSING))
 	$(BIN)/pytest -n auto tests/browser
 
 # The book's listings call the R package, so it is installed in a library of its own.
+# CH="03 08" runs only those pages' listings.
 IN_R = "$(MAMBA)" run --prefix "$(abspath $(R_ENV))"
 WITH_PACKAGE = R_LIBS="$(CURDIR)/_build/r/library" RETICULATE_PYTHON="$(CURDIR)/$(BIN)/python"
 r-test: $(call groups,test book) $(R_ENV)/conda-meta/history
 	mkdir -p _build/r/library
 	$(IN_R) R CMD INSTALL -l _build/r/library "$$($(BIN)/python -m tools.site.r_package _build/r)"
 	$(IN_R) $(BIN)/pytest --quiet tests/book/test_r_listings.py tests/r
-	$(WITH_PACKAGE) $(IN_R) $(BIN)/python -m tools.checks.r_listings $(if $(WEEKLY),--weekly)
+	$(WITH_PACKAGE) $(IN_R) $(BIN)/python -m tools.checks.r_listings $(CH) $(if $(WEEKLY),--weekly)
 
 conda-test: $(call groups,test) | $(MAMBA)
 	MAMBA="$(MAMBA)" $(BIN)/pytest tests/book/test_binder.py

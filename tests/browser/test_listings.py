@@ -1,7 +1,7 @@
 """Every listing that the site can run does run there, and gives the prose's numbers.
 
-The numbers are those that ``tests/r`` holds a desktop R to. On a push one page is
-run here, and ``make r-test`` runs them all through the site's own ``listings.R``.
+The numbers are those that ``tests/r`` holds a desktop R to. Without WEEKLY=1 one
+page is run here, but ``make r-test`` runs them all through the site's ``listings.R``.
 """
 
 import json

@@ -34,6 +34,8 @@ __import__("sys").path.append({str(Path(__file__).parent)!r})
 __import__("sys").path.pop()"""
 LAST_CELL = '__import__("in_kernel").print_what_was_used()'
 
+providers = cache(packages_distributions)  # which takes a second
+
 
 class ChapterError(SphinxError):
     category = "A chapter could not be run"
@@ -119,8 +121,7 @@ def execute(root: Path, path: Path) -> None:
             raise ChapterError(f"{where}:\n{cause}") from None
 
     files, modules = json.loads("".join(output.text for output in last.outputs))
-    providers = packages_distributions()
-    used = {"Python", *(name for each in modules for name in providers.get(each, []))}
+    used = {"Python", *(x for each in modules for x in providers().get(each, []))}
     saved_since = {f for f in files if os.path.exists(root / f)}
     saved_since = {f for f in saved_since if os.path.getmtime(root / f) > start}
     run = {

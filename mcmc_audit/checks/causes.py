@@ -150,10 +150,13 @@ def _modes(case: Case) -> Finding | None:
     # Chains that keep diverging are held by a wall, and only seem to mix.
     if run.divergences > limits.MANY_DIVERGENCES * np.prod(run.fit.shape):
         return None
-    for row in run.worst(run.rhat, run.rhat > limits.FAR_APART)[: limits.SUSPECTS]:
+    suspects = run.worst(run.rhat, run.rhat > limits.FAR_APART)[: limits.SUSPECTS]
+    mixes = {row: own_ess(run.quantity(row)) > limits.MIXES_ALONE for row in suspects}
+    for row in suspects:
+        # A chain that creeps in most of them is in no mode, however brisk in this one.
+        settled = np.mean([*mixes.values()], axis=0) >= 1 / 2
         x = run.quantity(row)
-        alone = (own_ess(x) > limits.MIXES_ALONE) & (run.frozen[row] == 0)
-        mixing = np.flatnonzero(alone)
+        mixing = np.flatnonzero(mixes[row] & settled & (run.frozen[row] == 0))
         if len(mixing) < 2 or len(mixing) <= len(x) / 2:
             continue
         low, centre, high = (middle(x[mixing], p) for p in (0.16, 0.5, 0.84))

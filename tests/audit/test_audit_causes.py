@@ -171,6 +171,14 @@ def test_modes_are_placed(rng):
     assert cause.kind == "modes" and places == [(20, [2, 4]), (50, [1, 3])]
 
 
+def test_chains_that_creep_apart_are_in_no_modes_though_one_quantity_mixes(rng):
+    apart = 5 * (np.arange(4) == 0)[:, None]
+    draws = brms(rng, lp__=chains(rng) + apart)
+    assert named(draws) == ["modes"]
+    creeping = {name: chains(rng).cumsum(axis=1) for name in ("b_Intercept", "b_x")}
+    assert "modes" not in named(draws | creeping)
+
+
 def test_a_ridge_is_named_by_its_pair_and_not_by_the_worst_ess(rng):
     along = chains(rng, 0.8)
     pair = {"b_x": 1990 * along + chains(rng), "b_x:year": -along}

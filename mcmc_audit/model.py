@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,6 +96,17 @@ class Group(NamedTuple):
     columns: tuple[str, ...]
     levels: int
     plain: bool
+
+
+class GroupTerm(NamedTuple):
+    """One group's `own` term, such as ``(1 | a:b)``.
+
+    It is one of the `parts` of a term that was `written`, such as ``(1 | a/b)``.
+    """
+
+    own: str
+    written: str
+    parts: list[str]
 
 
 class Response(NamedTuple):
@@ -213,11 +224,18 @@ class Model:
         shared = quantity.dpar.startswith("mu")
         return own or (self._formula(quantity.resp, "", "") if shared else None)
 
-    def group_term(self, sd: Quantity) -> str | None:
-        """Return an SD's term as it was written, if one term alone has its group."""
-        formula = self.formula(sd)
-        terms = _split(_split(formula.text, "~")[-1], "+") if formula else []
-        found = [x for x in terms if x[:1] == "(" and x.endswith(f"| {sd.group})")]
+    def group_term(self, sd: Quantity) -> GroupTerm | None:
+        """Find an SD's term in its formula, if one term alone has its group."""
+        formula, found = self.formula(sd), []
+        for written in _split(_split(formula.text, "~")[-1], "+") if formula else []:
+            effects, bar, groups = written.removesuffix(")").rpartition("| ")
+            nests = (_split(each, "/") for each in _split(groups, "+") if bar)
+            names = [x for nest in nests for x in accumulate(nest, "{}:{}".format)]
+            parts = [f"{effects}| {name})" for name in names]
+            for name, part in zip(names, parts, strict=True):
+                # rstanarm calls the inner group of a/b "b:a".
+                if effects[:1] == "(" and {*name.split(":")} == {*sd.group.split(":")}:
+                    found.append(GroupTerm(part, written, parts))
         return found[0] if len(found) == 1 else None
 
     def siblings(self, quantity: Quantity) -> list[Quantity]:

@@ -291,7 +291,9 @@ def _repeated_intercepts(model: Model) -> Iterator[Finding]:
         # A term that also has varying slopes cannot go as a whole.
         alone = sum(x.group == sd.group for x in sds) == 1
         term = alone and _in_main_formula(model, sd) and model.group_term(sd)
-        cure = Fact("drop_terms", terms=[term]) if term else Fact("drop_group")
+        cure = Fact("drop_group", group=sd.group)
+        if term:
+            cure = Fact("drop_terms", terms=[term.own], within=term)
         names = _labels([sd, *(sigma or [])[:1]])
         yield Finding("unidentified", [seen], names, cure=[cure])
 

@@ -497,7 +497,7 @@ CURES = {
         "on it, so report it."
     ),
     "drop_terms": f"Take out {{terms:list}}, which cannot be estimated. {CHANGE}",
-    "drop_group": f"Take this varying intercept out. {CHANGE}",
+    "drop_group": f"Take out the varying intercept of {{group}} alone. {CHANGE}",
     "fix_at_zero": (
         "Leave out {coefs:coefs} alone, by fixing it at 0. The coefficients that "
         f"overlap with it then change their meaning. {CHANGE}"

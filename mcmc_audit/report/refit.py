@@ -32,7 +32,11 @@ def refit(
 
     arguments = []
     if "drop" in parts or "lf" in parts:
-        formula = " - ".join([". ~ .", *parts.pop("drop", [])])
+        # Of a term such as (1 | a/b), the parts that were not dropped are put back.
+        drop, whole, pieces = (parts.pop(x, []) for x in ("drop", "whole", "pieces"))
+        gone = whole + [term for term in drop if term not in pieces]
+        kept = [term for term in pieces if term not in drop]
+        formula = " + ".join([" - ".join([". ~ .", *gone]), *kept])
         if others := parts.pop("lf", []):
             formula = " + ".join([f"bf({formula})", *others])
         arguments.append(f"formula. = {formula}")
@@ -87,6 +91,9 @@ def _changes(
             yield "max_treedepth", str(step["depth"])
         case "drop_terms":
             yield from (("drop", term) for term in step["terms"])
+            if within := step.values.get("within"):
+                yield "whole", within.written
+                yield from (("pieces", term) for term in within.parts)
         case "fix_the_scale" if not step["formula"].resp:
             formula = step["formula"].text + " - 1" * step["intercept"]
             yield "lf", f"lf({formula}, cmc = FALSE)"

@@ -273,6 +273,38 @@ def test_a_factor_cannot_be_both_fixed_and_varying(rng):
     ]
 
 
+@pytest.mark.parametrize(
+    ("terms", "groups", "change"),
+    [
+        ("(1 | a/b)", ["a", "a:b"], "- (1 | a/b) + (1 | a)"),
+        ("(1 | a/b)", ["a", "b:a"], "- (1 | a/b) + (1 | a)"),
+        ("(1 || a/b)", ["a", "a:b"], "- (1 || a/b) + (1 || a)"),
+        ("(1 | a) + (1 | a:b)", ["a", "a:b"], "- (1 | a:b)"),
+        ("(1 | a + a:b)", ["a", "a:b"], "- (1 | a + a:b) + (1 | a)"),
+        ("a + (1 | a/b)", ["a", "a:b"], "- (1 | a/b)"),
+        ("a + (1 | a/c)", ["a", "a:c"], "- (1 | a/c) + (1 | a:c)"),
+        (
+            "(1 | a/c/b)",
+            ["a", "a:c", "a:c:b"],
+            "- (1 | a/c/b) + (1 | a) + (1 | a:c)",
+        ),
+    ],
+)
+def test_of_a_nested_term_only_what_cannot_be_estimated_goes(
+    rng, terms, groups, change
+):
+    a, b = np.divmod(np.arange(60), 20)
+    data = {"y": rng.normal(size=60), "a": factor(a), "b": b, "c": b % 2}
+    data |= {name: a * 20 + b for name in ("a:b", "b:a", "a:c:b")}
+    data["a:c"] = a * 2 + b % 2
+    more = {f"sd_{group}__Intercept": np.exp(chains(rng)) for group in groups}
+    more["divergent__"] = chains(rng) > 2.3
+    coefs = ["ab", "ac"] if terms.startswith("a") else []
+    found = audited(rng, f"y ~ {terms}", coefs, data, more=more)
+    line = f"fit <- update(fit, formula. = . ~ . {change})"
+    assert explain(found).causes[0].code == line
+
+
 def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
     model = "y ~ n", ["n"], data

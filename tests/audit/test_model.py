@@ -93,7 +93,7 @@ def test_what_excuses_a_term_is_known():
     assert ordinal.formula(ordinal["b_disc_condcM1"]).text == "disc ~ 0 + cond"
     assert categorical.category(categorical["b_mutap2_x"]) == "tap_2"
     sigma = model_of("sigma", "sd_child__Intercept")
-    assert sigma.group_term(sigma["sd_child__Intercept"]) == "(1 | child)"
+    assert sigma.group_term(sigma["sd_child__Intercept"]).own == "(1 | child)"
 
 
 ROLES = {

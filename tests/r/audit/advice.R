@@ -57,6 +57,10 @@ for (name in c("empty_cell", "same_pair")) {
 }
 refit <- typed(stored("token"))
 stopifnot(refit$sdata$N_1 == 12, is.null(refit$sdata$N_2), ncol(refit$sdata$X) == 4)
+# Of a term for several groups, the others stay.
+m1 <- stored("token")
+m1$formula$formula <- y ~ cond + freq + (1 | speaker + token)
+stopifnot(identical(typed(m1)$sdata, refit$sdata))
 stopifnot(has(typed(stored("curve_cell")), "b_a[6] = 0;"))
 for (name in c("disc", "disc_intercept")) {
   refit <- typed(stored(name))
@@ -98,4 +102,6 @@ m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, iter = 560, warmup = 500
 stopifnot(nrow(as.matrix(m1)) > 400)
 m1 <- refitted(arm("stan_glmer", y ~ freq + (1 | dialect), dialects$data, adapt_delta = 0.6, iter = 1000))
 stopifnot(m1$stanfit@stan_args[[1]]$control$adapt_delta == 0.99)
+m1 <- refitted(arm("stan_glmer", y ~ cond + (1 | cond / dialect), dialects$data, adapt_delta = 0.6, iter = 1000))
+stopifnot(identical(names(ranef(m1)), "cond:dialect"), length(fixef(m1)) == 3)
 cat("All checked.\n")

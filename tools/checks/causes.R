@@ -111,113 +111,98 @@ development <- list(
     bf(y ~ cond + freq) + lf(disc ~ 0 + cond, cmc = FALSE), cumulative("probit")))
 
 unseen <- list(
-  word_salad = case("separation", design(12, 7), {
-    order <- factor(cond, labels = c("canonical", "fronted", "scrambled"))
-    y <- ifelse(order == "scrambled", 1, rating(eta + 0.5)) },
-    y ~ order + freq, acat(), prior = prior(normal(0, 1), coef = freq), iter = 1000),
-  always_hesitant = case("separation", design(12, 8), {
-    group <- factor(ifelse(as.integer(speaker) > 8, "learner", "heritage"))
-    fillers <- (counts(eta) + 1) * (group == "learner" | binary(eta)) },
-    bf(fillers ~ cond, hu ~ group + freq), hurdle_poisson()),
-  perfect_cell = case("separation", design(12, 10, 2, word_sd = 0.5), {
-    animacy <- factor(ifelse(as.integer(word) > 5, "inanimate", "animate"))
-    answer <- factor(binary(eta) | (cond == "b" & animacy == "inanimate"), labels = c("error", "correct"))
-    freq[c(7, 50)] <- NA },
-    answer ~ cond * animacy + freq + (1 | word) + (1 + cond | speaker), bernoulli(), iter = 1000),
-  corpus_gap = case("unidentified", design(10, 6), {
-    genre <- factor(cond, labels = c("drama", "letters", "news"))
-    period <- factor(ifelse(genre == "news" | binary(0 * eta), "late", "early"))
-    words <- round(runif(length(eta), 1000, 5000))
-    hits <- rnbinom(length(eta), 5, mu = words * exp(0.5 * eta - 6)) },
-    hits ~ genre * period + offset(log(words)), negbinomial(), iter = 1000),
-  recoded = case("unidentified", design(10, 6, 2), {
-    f0 <- hz(eta + rt(length(eta), 4), 0.3); focus <- cond; accented <- as.numeric(focus == "b")
-    contrasts(focus) <- contr.sum(2) },
-    f0 ~ focus + freq + accented + (1 | speaker), student(), iter = 1000),
-  recordings = case("unidentified", design(10, 10, word_sd = 0.5), {
-    duration <- ms(eta); file <- sprintf("s%s_w%s.wav", speaker, word) },
-    duration ~ cond + freq + (1 | speaker) + (1 | word) + (1 | file), lognormal(),
-    prior = prior(normal(0, 0.5), class = b)),
-  task_scale = case("unidentified", design(8, 7, 2, word_sd = 0.4), {
-    y <- factor(rating(eta), ordered = TRUE); task <- factor(cond, labels = c("heard", "read")) },
-    bf(y ~ task + freq + (1 | speaker) + (1 | word), disc ~ 0 + task), cumulative("probit"), iter = 1000),
-  vowel_twice = case("unidentified", design(12, 5, word_sd = 1.2), {
-    f1 <- hz(eta); vowel <- factor(word, labels = c("a", "e", "i", "o", "u")) },
-    f1 ~ vowel + cond + (1 | speaker) + (1 | vowel), iter = 1000, also = c("funnel", "ridge")),
-  familiarity = case("unscaled", design(10, 6), { y <- rating(-eta); coca <- round(exp(11 + 1.4 * freq)) },
-    y ~ cond + coca + (1 | speaker), cumulative(), iter = 1000, init = 0),
-  rise_and_fall = case("ridge", design(8, 6), {
-    year <- round(1900 + 15 * freq); n <- sample(20:60, length(eta), TRUE)
-    k <- rbinom(length(n), n, plogis(0.5 * freq - 0.3 * freq^2)) },
-    k | trials(n) ~ year + I(year^2), binomial(), iter = 1000, also = "unscaled"),
-  apparent_time = case("ridge", design(20, 4), {
-    duration <- ms(eta); born <- sample(1950:1990, 20)[speaker]; rate <- replace(5 + 0.6 * freq, 11, NA) },
-    duration ~ born * rate + (1 | speaker), lognormal(), iter = 1000, also = "unscaled"),
-  three_schools = case("funnel", design(3, 30, sd = 0.5), {
-    school <- speaker; pause <- rgamma(length(eta), 6, 6 / exp(5.5 + 0.3 * eta)) },
-    pause ~ cond + freq + (1 | school), Gamma("log")),
-  practice = case("funnel", design(10, 8), { trial <- rank(freq); rt <- ms(-trial / 30, 0.6) },
-    rt ~ cond + s(trial), lognormal()),
-  first_try = case("too_short", design(16, 10, 2, sd = 1), rt <- ms(eta + rnorm(16, 0, 0.7)[speaker] * (cond == "b")),
-    rt ~ cond + freq + (1 + cond | speaker), lognormal(), iter = 400, control = careful),
-  barely_warm = case("short_warmup", design(10, 7), { f1 <- hz(eta); f2 <- 3 * hz(eta) },
-    bf(mvbind(f1, f2) ~ cond + freq) + set_rescor(TRUE), iter = 1015, warmup = 15),
-  three_stops = case("modes", design(10, 9), vot <- hz(8 * as.integer(cond)),
-    vot ~ 1, mixture(gaussian, nmix = 3, order = "none"), iter = 1000),
+  no_contractions = case("separation", design(10, 6), {
+    register <- factor(cond, labels = c("chat", "fiction", "statutes")); words <- round(runif(length(eta), 800, 3000))
+    hits <- rpois(length(eta), words * exp(0.3 * eta - 6)) * (register != "statutes") },
+    hits ~ register + freq + offset(log(words)), poisson(), iter = 1000),
+  native_controls = case("separation", design(18, 4), {
+    group <- factor(as.integer(speaker) %% 3, labels = c("early", "late", "native")); contrasts(group) <- contr.sum(3)
+    n <- rep(8, length(eta)); right <- ifelse(group == "native", n, rbinom(length(n), n, plogis(eta + 0.7))) },
+    right | trials(n) ~ group + freq + (1 | speaker), binomial(), iter = 1000),
+  slider_ends = case("separation", design(15, 10), {
+    y <- ifelse(binary(0 * eta - 0.8), pmax(binary(eta), cond == "b"), plogis(noisy(0.5 * eta, 0.7))) },
+    bf(y ~ cond + freq, coi ~ cond), zero_one_inflated_beta(), iter = 1000),
+  checked_tones = case("unidentified", design(10, 7), {
+    tone <- factor(cond, labels = c("high", "low", "rising"))
+    coda <- factor(ifelse(tone == "rising" | binary(0 * eta), "nasal", "stop"))
+    contrasts(tone) <- contr.sum(3); contrasts(coda) <- c(-0.5, 0.5)
+    rime <- rgamma(length(eta), 20, 20 / exp(5.4 + 0.15 * eta - 0.3 * (coda == "stop"))) },
+    rime ~ tone * coda + freq, Gamma("log"), iter = 1000),
+  age_and_birth = case("unidentified", design(20, 5), {
+    age <- sample(18:75, 20)[speaker]; born <- 2015 - age; glottal <- binary(eta - (age - 45) / 20)
+    age_z <- as.numeric(scale(age)); born_z <- as.numeric(scale(born)) },
+    glottal ~ age_z + cond + born_z + (1 | speaker), bernoulli(), iter = 1000),
+  vowel_means = case("unidentified", design(16, 5, word_sd = 1), {
+    f2 <- 3 * hz(eta); vowel <- factor(word, labels = c("dress", "fleece", "goose", "lot", "trap")) },
+    f2 ~ vowel + (1 | speaker / vowel)),
+  cefr_levels = case("unidentified", design(15, 6), {
+    l1 <- factor(cond, labels = c("arabic", "french", "mandarin")); level <- rating(1.5 * eta) },
+    bf(level ~ l1 + freq, disc ~ 0 + l1), sratio(), iter = 1000),
+  alpha_power = case("unscaled", design(12, 8, 2), { heard <- binary(eta); power <- 2e-11 * exp(0.5 * freq) },
+    heard ~ cond + power + (1 | speaker), bernoulli("probit"), iter = 1000),
+  headlines = case("ridge", design(10, 6, 2), {
+    paper <- factor(cond, labels = c("broadsheet", "tabloid")); year <- sample(2008:2020, length(eta), TRUE)
+    loans <- rnbinom(length(eta), 10, mu = exp(2.5 + 0.3 * (cond == "b") + 0.05 * (year - 2014))) },
+    loans ~ year * paper, negbinomial(), iter = 1000, init = 0, also = "unscaled"),
+  two_coders = case("funnel", design(2, 45, sd = 0.4), {
+    coder <- speaker; mean <- plogis(0.5 * eta); voicing <- rbeta(length(eta), 10 * mean, 10 * (1 - mean)) },
+    voicing ~ cond + freq + (1 | coder), Beta()),
+  looks_over_time = case("funnel", design(6, 15, 2), {
+    time <- 50 * as.integer(word); n <- rep(20, length(eta))
+    looks <- rbinom(length(n), n, plogis((time - 400) / 300 * (1 + (cond == "b")))) },
+    looks | trials(n) ~ cond + s(time, by = cond, k = 5), binomial()),
+  pilot_run = case("too_short", design(16, 12, 2, sd = 0.9, word_sd = 0.8), y <- rating(eta),
+    y ~ cond + freq + (1 | speaker) + (1 | word), cratio(), chains = 2, iter = 800, warmup = 600, control = careful),
+  hasty_gaps = case("short_warmup", design(12, 8), gap <- rweibull(length(eta), 2, exp(5.5 + 0.3 * eta)),
+    gap ~ cond + freq + (1 | speaker), weibull(), iter = 612, warmup = 12),
+  aptitude = case("modes", design(30, 4), {
+    task <- word; score <- placed(noisy(rnorm(30)[speaker] * c(1, 0.8, 0.9, 0.7)[task], 0.6), 0, 1) },
+    bf(score ~ loading * ability, loading ~ 0 + task, ability ~ 0 + (1 | speaker), nl = TRUE), chains = 6, iter = 1500,
+    prior = prior(normal(0, 1), nlpar = loading) + prior(constant(1), class = sd, nlpar = ability)),
 
-  many_features = case("no rule", design(8, 5), {
-    features <- matrix(rnorm(40 * 15), 40); y <- noisy(3 * features[, 1], 0.5) },
-    y ~ features, prior = prior(horseshoe(1), class = b), also = "funnel"),
-  huge_texts = case("no rule", design(8, 5), {
-    n <- round(runif(length(eta), 2e4, 8e4)); k <- rbinom(length(n), n, plogis(noisy(eta)))
-    text <- factor(seq_along(n)) },
-    k | trials(n) ~ cond + (1 | text), binomial(), iter = 1000, also = c("ridge", "too_short")),
-  critical_age = case("no rule", design(10, 6), { age <- runif(length(eta), 2, 30); score <- noisy(-2 * (age > 14)) },
-    bf(score ~ early + drop * step(age - cutoff), early + drop + cutoff ~ 1, nl = TRUE), iter = 1000,
-    prior = prior(normal(0, 3), nlpar = early) + prior(normal(0, 3), nlpar = drop) +
-      prior(normal(15, 5), nlpar = cutoff)),
-  moving_shift = case("no rule", design(10, 6, 2), rt <- 0.2 + exp(noisy(0.3 * eta - 1, 1.2)),
-    bf(rt ~ cond, ndt ~ cond), shifted_lognormal(), also = "unidentified",
-    init = function() list(Intercept_ndt = -3, b_ndt = array(0))),
-  lone_token = case("no rule", design(10, 6, 2), {
-    y <- placed(noisy(eta), 0, 1); tone <- factor(replace(as.character(cond), 9, "c")) },
-    bf(y ~ tone, sigma ~ tone), iter = 1000, also = c("funnel", "unidentified")),
-  crossing_thresholds = case("no rule", design(10, 6), y <- rating(2 * eta),
-    y ~ cs(freq), cumulative(), init = 0, iter = 1000),
-  trimmed = case("no rule", design(20, 12), gap <- 200 + rlnorm(length(eta), 4.5 + 0.2 * eta),
-    gap | trunc(lb = 200) ~ cond, also = c("funnel", "ridge"),
-    init = function() list(Intercept = 300, sigma = 150)),
-  cell_averages = case("no rule", design(30, 2, sd = 1), rt <- ms(eta),
-    rt ~ word + (1 + word | speaker), lognormal(), also = c("unidentified", "funnel", "ridge")),
+  smoothed_pitch = case("no rule", design(1, 30), {
+    time <- as.integer(word) / 30; f0 <- placed(noisy(sin(5 * time), 0.01), 200, 25) },
+    f0 ~ gp(time), iter = 1000),
+  cancelling_lags = case("no rule", design(4, 40, sd = 0), { trial <- as.integer(word); f1 <- hz(eta) },
+    f1 ~ cond + freq + arma(trial, speaker, p = 2, q = 2), iter = 1000, also = c("unidentified", "ridge")),
+  noisy_span = case("no rule", design(50, 1), {
+    span <- noisy(freq, 0.8); span_se <- rep(0.8, length(eta)); score <- hz(freq, 0.3) },
+    score ~ me(span, span_se), iter = 1000, also = "funnel"),
+  fast_cutoff = case("no rule", design(10, 6, 2), rt <- placed(rexp(length(eta)), 400, 130),
+    rt ~ cond, exgaussian()),
+  no_plateau = case("no rule", design(6, 10), { months <- 14 + as.integer(word); words <- placed(noisy(exp(months / 5), 8), 100, 70) },
+    bf(words ~ top * inv_logit((months - middle) / pace), top + middle + pace ~ 1, nl = TRUE), iter = 1000,
+    prior = prior(normal(0, 5000), nlpar = top, lb = 0) + prior(normal(24, 20), nlpar = middle) +
+      prior(normal(0, 10), nlpar = pace, lb = 0), also = c("ridge", "unidentified", "too_short")),
+  antiphase = case("no rule", design(10, 6, 2), phase <- noisy(0.1 * eta, 0.5) %% (2 * pi) - pi,
+    phase ~ freq, von_mises(), iter = 1000, also = c("modes", "unidentified")),
+  shallow_trees = case("no rule", design(16, 10, 2, sd = 1.2, word_sd = 0.8), rt <- ms(eta, 0.7),
+    rt ~ cond + freq + (1 | speaker) + (1 | word), shifted_lognormal(), control = list(max_treedepth = 3),
+    also = "too_short"),
 
-  priming = case("healthy", design(16, 12, 2, sd = 0.8, word_sd = 0.6), {
-    rt <- ms(eta + rnorm(16, 0, 0.6)[speaker] * (cond == "b")); contrasts(cond) <- contr.sum(2) },
-    rt ~ cond * freq + (1 | word) + (1 + cond | speaker), lognormal(), control = careful, iter = 3000,
-    prior = prior(normal(0, 0.5), class = b) + prior(normal(7, 1), class = Intercept) +
-      prior(normal(0, 0.5), class = sigma) + prior(normal(0, 0.5), class = sd) + prior(lkj(2), class = cor)),
-  gestures = case("healthy", design(16, 10), {
-    minutes <- runif(length(eta), 2, 8); y <- rpois(length(eta), minutes * exp(0.3 * eta)) * binary(1 - 0.8 * freq) },
-    bf(y ~ cond + offset(log(minutes)), zi ~ freq), zero_inflated_poisson()),
-  texts = case("healthy", design(10, 6), {
-    n <- sample(20:60, length(eta), TRUE); k <- rbinom(length(n), n, plogis(noisy(eta, 0.6)))
-    text <- factor(seq_along(n)); year <- sample(1900:1990, length(n)) },
-    k | trials(n) ~ cond + year + (1 | text), binomial(), control = careful, iter = 3000),
-  allophones = case("healthy", design(20, 12, 2), {
-    y <- variant(eta); stress <- factor(binary(0 * eta), labels = c("strong", "weak")); freq[c(2, 99)] <- NA },
-    y ~ cond * stress + freq, categorical()),
-  learning_curve = case("healthy", design(8, 10), { block <- as.integer(word); y <- noisy(3 * (1 - exp(-0.5 * block)), 0.4) },
-    bf(y ~ top * (1 - exp(-rate * block)), top + rate ~ 1, nl = TRUE),
-    prior = prior(normal(0, 100), nlpar = top, lb = 0) + prior(normal(0, 5), nlpar = rate, lb = 0)),
-  sliders = case("healthy", design(), {
-    exposure <- factor(sample(1:4, length(eta), TRUE), ordered = TRUE)
-    mean <- plogis(0.5 * eta + c(-0.6, 0, 0.3, 0.5)[exposure]); y <- rbeta(length(eta), 12 * mean, 12 * (1 - mean)) },
-    y ~ cond + mo(exposure), Beta()),
-  near_ceiling = case("healthy", design(18, 9, sd = 1), y <- rating(eta + 3 * (cond == "c")),
-    y ~ cond + freq + (1 | speaker), cumulative(), control = careful),
-  bounded_cell = case("healthy", design(16, 14, 2, sd = 0.9, word_sd = 0.7), {
-    filler <- factor(as.integer(word) > 12, labels = c("no", "yes")); y <- pmax(binary(eta), filler == "yes") },
-    y ~ cond + filler + (1 | word) + (1 + cond | speaker), bernoulli(), control = careful,
-    prior = prior(normal(0, 2.5), class = b), also = "separation"))
+  infant_studies = case("healthy", design(36, 1, 2), {
+    study <- speaker; se <- runif(length(eta), 0.15, 0.35); g <- placed(noisy(0.4 * eta, se), 0.4, 0.45) },
+    g | se(se) ~ cond + (1 | study), control = careful, iter = 4000),
+  s_curve = case("healthy", design(10, 8), {
+    year <- round(1850 + 40 * freq); n <- sample(30:90, length(eta), TRUE)
+    k <- rbinom(length(n), n, plogis(noisy(freq - 0.2 * freq^2, 0.5))) },
+    k | trials(n) ~ poly(year, 2) + cond, beta_binomial()),
+  accidental_gap = case("healthy", design(12, 10), {
+    place <- factor(cond, labels = c("coronal", "labial", "velar"))
+    voice <- factor(ifelse(place == "velar" | binary(0 * eta), "voiceless", "voiced"))
+    closure <- placed(eta + (voice == "voiceless") + rt(length(eta), 4), 90, 15) },
+    bf(closure ~ place + voice + freq, sigma ~ voice), student()),
+  two_lags = case("healthy", design(12, 10), vot <- placed(noisy(7 * (as.integer(word) > 4)), 60, 15),
+    vot ~ 1, mixture(gaussian, gaussian),
+    prior = prior(normal(10, 10), class = Intercept, dpar = mu1) + prior(normal(65, 10), class = Intercept, dpar = mu2)),
+  dipping_tone = case("healthy", design(8, 15), { time <- as.integer(word) / 15; f0 <- placed(noisy(2 * cos(8 * time), 0.9), 200, 25) },
+    f0 ~ s(time, k = 8), control = list(adapt_delta = 0.99), iter = 3000),
+  skipped_words = case("healthy", design(20, 10), {
+    subtitles <- 4 + freq; books <- 4 + noisy(0.9 * freq, 0.35); gaze <- ms(eta) * binary(2 - 0.6 * freq) },
+    bf(gaze ~ cond + subtitles + books, hu ~ subtitles), hurdle_lognormal()),
+  pinned_scale = case("healthy", design(20, 10), y <- rating(eta * c(1, 1.4, 0.8)[cond]),
+    bf(y ~ cond + freq, disc ~ 0 + cond), cumulative(),
+    prior = prior(normal(0, 1), class = b, dpar = disc) + prior(constant(0), class = b, coef = conda, dpar = disc)))
 
 path <- function(...) file.path(given$folder, paste0(..., ".rds"))
 quietly <- function(code) capture.output(suppressWarnings(suppressMessages(code)))

@@ -20,8 +20,10 @@ from .measurements import Measurements
 
 ORDINAL = {"cumulative", "sratio", "cratio", "acat", "hurdle_cumulative"}
 BINOMIAL = {"bernoulli", "binomial", "beta_binomial", "zero_inflated_binomial"}
+BINOMIAL |= {"zero_inflated_beta_binomial"}
+CATEGORIES = {"categorical", "multinomial", "dirichlet_multinomial"}
 COUNTS = {"poisson", "negbinomial", "negbinomial2", "neg_binomial_2", "geometric"}
-COUNTS |= {"zero_inflated_poisson", "zero_inflated_negbinomial"}
+COUNTS |= {"zero_inflated_poisson", "zero_inflated_negbinomial", "com_poisson"}
 HURDLES = {"hurdle_lognormal", "hurdle_gamma", "hurdle_poisson", "hurdle_negbinomial"}
 # These add a normal residual to the linear predictor.
 NORMAL = {"gaussian", "lognormal", "shifted_lognormal", "exgaussian"}
@@ -269,9 +271,14 @@ def _free_scale(predictor: Predictor) -> Iterator[Finding]:
     free = predictor.intercepts or predictor.making(np.ones(len(predictor.x)))
     if free and (formula := predictor.model.formula(first)):
         names, intercept = _labels(free), bool(predictor.intercepts)
-        cure = Fact("fix_the_scale", formula=formula, intercept=intercept)
+        cure = [Fact("fix_the_scale", formula=formula, intercept=intercept)]
+        # In these families every rating stays possible as disc falls to 0.
+        runs_off = response.family.name in ("sratio", "cratio", "acat")
+        if runs_off and _flat(predictor.effects) and not formula.resp:
+            every = [predictor.effects[0]._replace(coef="")]
+            cure.append(Fact("bound_disc", coefs=every, sd=limits.LOG_SCALE_PRIOR))
         seen = Fact("free_scale", names=names)
-        yield Finding("unidentified", [seen], names, cure=[cure], flat=_flat(free))
+        yield Finding("unidentified", [seen], names, cure=cure, flat=_flat(free))
 
 
 def _repeated_intercepts(model: Model) -> Iterator[Finding]:
@@ -406,7 +413,9 @@ def _outcomes(predictor: Predictor) -> list[Outcome]:
     # Under a log link, a probability reaches 1 at a finite value.
     if hurdle or (link == "log" and family in BINOMIAL and y.ndim == 1 and not dpar):
         return [at(0)]
-    if y.ndim > 1:  # successes and failures, or a count of each category
+    if family in CATEGORIES:
+        return _of_categories(predictor, y)
+    if y.ndim > 1:  # successes and failures
         if family not in BINOMIAL:
             return []
         return [Outcome(y[:, 0] == 0, 0), Outcome(y[:, 1] == 0, MAXIMUM)]
@@ -419,8 +428,6 @@ def _outcomes(predictor: Predictor) -> list[Outcome]:
         return [at(1, always=False), at(0, always=False)]
     if dpar == "disc":
         return [at(value) for value in np.unique(y[~np.isnan(y)])]
-    if family == "categorical":
-        return _of_categories(predictor, y)
     if dpar:
         return []
     if family in BINOMIAL and (trials := response.additions.get("trials")):
@@ -442,14 +449,18 @@ def _of_categories(predictor: Predictor, y: Array) -> list[Outcome]:
     """A category's coefficients run off if it, or the reference, never occurs."""
     assert predictor.response
     model, name = predictor.model, predictor.response.expression
-    values = np.unique(model.data[name].values)
-    levels = {value: predictor.level(name, value) for value in values}
+    absent: list[tuple[str | float, np.ndarray]]
+    if y.ndim > 1:  # a count of each category
+        absent = list(zip(predictor.response.family.categories, y.T == 0, strict=False))
+    else:
+        values = np.unique(model.data[name].values)
+        absent = [(predictor.level(name, value), y != value) for value in values]
     own = model.category(predictor.first)
     coefs = (x for x in model.quantities if x.role in POPULATION)
     others = {model.category(x) for x in coefs if x.resp == predictor.first.resp}
     others.discard(own)
     return [
-        Outcome(y != value, level, always=False)
-        for value, level in levels.items()
+        Outcome(rows, level, always=False)
+        for level, rows in absent
         if own and (level if isinstance(level, str) else f"{level:g}") not in others
     ]

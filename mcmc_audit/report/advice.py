@@ -506,6 +506,10 @@ CURES = {
         "Fix disc at 1 in its reference level, with no intercept and cmc = FALSE. "
         f"{CHANGE}"
     ),
+    "bound_disc": (
+        "Give the coefficients of disc a prior such as normal(0, {sd:g}), since in "
+        "this family the data cannot bound them."
+    ),
     "scale": (
         "Standardize {columns:list} with scale(), so that its coefficient, and any "
         "prior on it, is per SD. For a frequency, log() is often better, but is "

@@ -107,7 +107,7 @@ def _changes(
             usual = step["sd"] == COEFFICIENT_PRIOR
             scaled = "" if usual else ", autoscale = TRUE"
             yield "prior", f"normal(0, {COEFFICIENT_PRIOR}{scaled})"
-        case "give_a_prior":
+        case "give_a_prior" | "bound_disc":
             for coef in step["coefs"]:
                 yield "priors", _set_prior(f"normal(0, {step['sd']:g})", coef, label)
         case "fix_at_zero" if sets_priors:

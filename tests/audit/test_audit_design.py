@@ -159,8 +159,9 @@ def audited(rng, formula, coefs, data, family="gaussian", prior="", more=None, *
     links = {"": said.pop("link", "identity" if family == "gaussian" else "logit")}
     specification = Specification(
         [Formula(formula)],
-        [Family(family, links, fixed=said.pop("fixed", ()))],
-        [Prior(prior, "b"), Prior("student_t(3, 0, 2.5)", "Intercept")],
+        [Family(family, links, "", said.pop("fixed", ()), said.pop("categories", ()))],
+        [Prior(prior, "b", dpar=dpar) for dpar in ("", *said.pop("dpars", ()))]
+        + [Prior("student_t(3, 0, 2.5)", "Intercept")],
         said.pop("special_groups", ()),
         {k: x if isinstance(x, Column) else Column(x * 1.0) for k, x in data.items()},
     )
@@ -231,6 +232,34 @@ def test_aliased_means_exactly_so(rng):
     year = rng.integers(1990, 2020, 60)
     powers = {"y": y, "year": year, "I(year^2)": year**2, "I(year^3)": year**3}
     assert not audited(rng, "y ~ year", ["year", "IyearE2", "IyearE3"], powers).problems
+
+
+@pytest.mark.parametrize("family", ["multinomial", "dirichlet_multinomial"])
+def test_a_category_that_is_never_counted_in_a_cell_is_separation(rng, family):
+    cond, names = np.arange(30) % 2, ("that", "which", "zero")
+    counts = rng.poisson(5, (30, 3)) + 1.0
+    dpars = ["muwhich", "muzero"]
+    more = {f"b_{x}_{y}": chains(rng) for x in dpars for y in ("Intercept", "condb")}
+    said = {"more": more, "categories": names, "dpars": dpars}
+    data = {"y": Column(counts, parts=names), "cond": factor(cond)}
+    model = "y | trials(n) ~ cond", [], data, family
+    assert not audited(rng, *model, **said).problems
+    counts[cond == 1, 2] = 0
+    (cause,) = audited(rng, *model, **said).causes
+    assert cause.parameters == ["b_muzero_condb"]
+    assert cause.fact("never")["outcome"] == [("y", "zero")]
+
+
+@pytest.mark.parametrize(("family", "prior"), [("acat", True), ("cumulative", False)])
+def test_disc_gets_a_prior_where_the_data_cannot_bound_it(rng, family, prior):
+    data = {"y": rng.integers(1, 5, 60), "cond": factor(np.arange(60) % 2)}
+    more = {f"b_disc_cond{x}": chains(rng) for x in "ab"}
+    fit = audited(rng, "y ~ 1", [], data, family, more=more, dpars=["disc"]).run.fit
+    formulas = [Formula("y ~ 1"), Formula("disc ~ 0 + cond", dpar="disc")]
+    fit = replace(fit, specification=replace(fit.specification, formulas=formulas))
+    code = explain(judge(fit)).causes[0].code
+    assert "cmc = FALSE" in code
+    assert ('set_prior("normal(0, 1)", class = "b", dpar = "disc")' in code) == prior
 
 
 def test_an_effect_by_category_is_no_copy_of_itself(rng):

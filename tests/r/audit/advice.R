@@ -66,6 +66,9 @@ for (name in c("disc", "disc_intercept")) {
   refit <- typed(stored(name))
   stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
 }
+m1 <- stored("disc")
+m1$family <- m1$formula$family <- acat("probit")
+stopifnot(has(typed(m1), "normal_lpdf(b_disc | 0, 1)"))
 
 # A predictor is scaled or centred, and a missing value costs only its own row.
 refit <- typed(stored("raw_count"))

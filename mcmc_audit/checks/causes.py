@@ -140,8 +140,12 @@ def _unscaled(case: Case) -> Finding | None:
     ends = ((x, np.nanmin(data[x].values), np.nanmax(data[x].values)) for x in names)
     seen = [Fact("range", column=x, low=low, high=high) for x, low, high in ends]
     seen.append(Fact("out_of_scale"))
-    cure = cures.transformed(run.model, "scale", list(names))
-    return Finding("unscaled", seen, list(names.values()), cure=[cure])
+    cure = [cures.transformed(run.model, "scale", list(names))]
+    # Their partners in a product may be far from zero as well.
+    if (ridge := _ridge(case)) and (centre := ridge.fact("centre")):
+        rest = [column for column in centre["columns"] if column not in names]
+        cure += [cures.transformed(run.model, "centre", rest)] if rest else []
+    return Finding("unscaled", seen, list(names.values()), cure=cure)
 
 
 def _modes(case: Case) -> Finding | None:

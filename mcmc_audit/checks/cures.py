@@ -212,7 +212,7 @@ def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -
 
 
 def one_mode(run: Measurements) -> list[Fact]:
-    """For a mixture, place each component where the best chain has it, in order."""
+    """For a mixture, place each component where the best chain has it."""
     model, statistics = run.model, run.fit.statistics
     if model.program.trees:
         return [Fact("compare_trees")]
@@ -221,7 +221,8 @@ def one_mode(run: Measurements) -> list[Fact]:
     components = [each for each in intercepts if each.dpar.startswith("mu")]
     if family != "mixture" or len(components) < 2 or "lp" not in statistics:
         return [Fact("constrain")]
-    best = statistics["lp"].mean(axis=1).argmax()
+    heights = statistics["lp"].mean(axis=1)
+    best = heights.argmax()
     places = []
     for each in components:
         place = run.quantity(each.label)[best].mean()
@@ -234,5 +235,10 @@ def one_mode(run: Measurements) -> list[Fact]:
     if not sd > 0:
         return [Fact("constrain")]
     digits = -int(np.floor(np.log10(sd)))
-    means, sd = np.round(sorted(places), digits).tolist(), round(float(sd), digits)
-    return [Fact("place_components", coefs=components, means=means, sd=sd)]
+    # Modes of one height are mirror images. Priors alone may leave one, as a trap.
+    order = bool(np.ptp(heights) < statistics["lp"][best].std())
+    order &= all(each.kind == "Intercept" for each in components)
+    means = np.round(sorted(places) if order else places, digits).tolist()
+    sd = round(float(sd), digits)
+    cure = [Fact("place_components", coefs=components, means=means, sd=sd)]
+    return cure + [Fact("order_components")] * order

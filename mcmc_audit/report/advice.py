@@ -541,6 +541,7 @@ CURES = {
         "a prior that says where it lies. The values below are where one chain put "
         f"them: replace them with what you knew beforehand. {CHANGE}"
     ),
+    "order_components": "Keep the intercepts in order too, so that they cannot swap.",
 }
 WITH_A_SLIDER = {"more_burn_in": "Move the burn-in slider to {share:.0%}."}
 

@@ -26,7 +26,7 @@ def refit(
     for step in steps:
         if step.name == "longer_too" and not parts:  # alone, it would cure nothing
             continue
-        for argument, value in _changes(fit, step, label):
+        for argument, value in _changes(fit, step, name, label):
             if value not in parts[argument]:
                 parts[argument].append(value)
 
@@ -74,7 +74,7 @@ def _control(fit: Fit, parts: dict[str, list[str]]) -> list[str]:
 
 
 def _changes(
-    fit: Fit, step: Fact, label: Callable[[str], str]
+    fit: Fit, step: Fact, name: str, label: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
     """Yield each argument that a step sets, or the part of the call that it adds to."""
     # brms takes a prior for each coefficient, and rstanarm one for them all.
@@ -113,6 +113,8 @@ def _changes(
         case "fix_at_zero" if sets_priors:
             for coef in step["coefs"]:
                 yield "priors", _set_prior("constant(0)", coef, label)
+        case "order_components":
+            yield "family", f'modifyList({name}$family, list(order = "mu"))'
         case "place_components" if sets_priors:
             for coef, mean in zip(step["coefs"], step["means"], strict=True):
                 prior = f"normal({mean:g}, {step['sd']:g})"

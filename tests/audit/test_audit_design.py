@@ -348,6 +348,27 @@ def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     assert not explain(both).causes[0].code  # scaling n in place would spoil its log
 
 
+def test_scaling_a_predictor_also_centres_its_partner_in_a_product(rng):
+    data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
+    data["f0"], z = rng.normal(200, 5, 60), chains(rng)
+    more = {
+        "b_n": z,
+        "b_n:f0": chains(rng) / 100 - z,
+        "treedepth__": np.full(SHAPE, 10),
+    }
+    found = audited(rng, "y ~ n * f0", ["n", "f0", "n:f0"], data, more=more)
+    assert found.causes[0].fact("scale")["columns"] == ["n"]
+    assert found.causes[0].fact("centre")["columns"] == ["f0"]
+
+
+def test_components_are_ordered_only_if_their_modes_are_mirror_images():
+    fit = read_fit(FITS / "two_peaks.rds")
+    assert judge(fit).causes[0].fact("order_components")
+    lp = fit.statistics["lp"] + 50 * (np.arange(fit.shape[0]) == 0)[:, None]
+    (cause,) = judge(replace(fit, statistics={**fit.statistics, "lp": lp})).causes
+    assert cause.fact("place_components") and not cause.fact("order_components")
+
+
 def test_only_a_hierarchy_is_slow_by_nature(rng):
     data = {"y": rng.normal(size=60), "g": factor(np.arange(60) % 3)}
     slow = {"b_Intercept": chains(rng, 0.9)}

@@ -111,98 +111,106 @@ development <- list(
     bf(y ~ cond + freq) + lf(disc ~ 0 + cond, cmc = FALSE), cumulative("probit")))
 
 unseen <- list(
-  no_contractions = case("separation", design(10, 6), {
-    register <- factor(cond, labels = c("chat", "fiction", "statutes")); words <- round(runif(length(eta), 800, 3000))
-    hits <- rpois(length(eta), words * exp(0.3 * eta - 6)) * (register != "statutes") },
-    hits ~ register + freq + offset(log(words)), poisson(), iter = 1000),
-  native_controls = case("separation", design(18, 4), {
-    group <- factor(as.integer(speaker) %% 3, labels = c("early", "late", "native")); contrasts(group) <- contr.sum(3)
-    n <- rep(8, length(eta)); right <- ifelse(group == "native", n, rbinom(length(n), n, plogis(eta + 0.7))) },
-    right | trials(n) ~ group + freq + (1 | speaker), binomial(), iter = 1000),
-  slider_ends = case("separation", design(15, 10), {
-    y <- ifelse(binary(0 * eta - 0.8), pmax(binary(eta), cond == "b"), plogis(noisy(0.5 * eta, 0.7))) },
-    bf(y ~ cond + freq, coi ~ cond), zero_one_inflated_beta(), iter = 1000),
-  checked_tones = case("unidentified", design(10, 7), {
-    tone <- factor(cond, labels = c("high", "low", "rising"))
-    coda <- factor(ifelse(tone == "rising" | binary(0 * eta), "nasal", "stop"))
-    contrasts(tone) <- contr.sum(3); contrasts(coda) <- c(-0.5, 0.5)
-    rime <- rgamma(length(eta), 20, 20 / exp(5.4 + 0.15 * eta - 0.3 * (coda == "stop"))) },
-    rime ~ tone * coda + freq, Gamma("log"), iter = 1000),
-  age_and_birth = case("unidentified", design(20, 5), {
-    age <- sample(18:75, 20)[speaker]; born <- 2015 - age; glottal <- binary(eta - (age - 45) / 20)
-    age_z <- as.numeric(scale(age)); born_z <- as.numeric(scale(born)) },
-    glottal ~ age_z + cond + born_z + (1 | speaker), bernoulli(), iter = 1000),
-  vowel_means = case("unidentified", design(16, 5, word_sd = 1), {
-    f2 <- 3 * hz(eta); vowel <- factor(word, labels = c("dress", "fleece", "goose", "lot", "trap")) },
-    f2 ~ vowel + (1 | speaker / vowel)),
-  cefr_levels = case("unidentified", design(15, 6), {
-    l1 <- factor(cond, labels = c("arabic", "french", "mandarin")); level <- rating(1.5 * eta) },
-    bf(level ~ l1 + freq, disc ~ 0 + l1), sratio(), iter = 1000),
-  alpha_power = case("unscaled", design(12, 8, 2), { heard <- binary(eta); power <- 2e-11 * exp(0.5 * freq) },
-    heard ~ cond + power + (1 | speaker), bernoulli("probit"), iter = 1000),
-  headlines = case("ridge", design(10, 6, 2), {
-    paper <- factor(cond, labels = c("broadsheet", "tabloid")); year <- sample(2008:2020, length(eta), TRUE)
-    loans <- rnbinom(length(eta), 10, mu = exp(2.5 + 0.3 * (cond == "b") + 0.05 * (year - 2014))) },
-    loans ~ year * paper, negbinomial(), iter = 1000, init = 0, also = "unscaled"),
-  two_coders = case("funnel", design(2, 45, sd = 0.4), {
-    coder <- speaker; mean <- plogis(0.5 * eta); voicing <- rbeta(length(eta), 10 * mean, 10 * (1 - mean)) },
-    voicing ~ cond + freq + (1 | coder), Beta()),
-  looks_over_time = case("funnel", design(6, 15, 2), {
-    time <- 50 * as.integer(word); n <- rep(20, length(eta))
-    looks <- rbinom(length(n), n, plogis((time - 400) / 300 * (1 + (cond == "b")))) },
-    looks | trials(n) ~ cond + s(time, by = cond, k = 5), binomial()),
-  pilot_run = case("too_short", design(16, 12, 2, sd = 0.9, word_sd = 0.8), y <- rating(eta),
-    y ~ cond + freq + (1 | speaker) + (1 | word), cratio(), chains = 2, iter = 800, warmup = 600, control = careful),
-  hasty_gaps = case("short_warmup", design(12, 8), gap <- rweibull(length(eta), 2, exp(5.5 + 0.3 * eta)),
-    gap ~ cond + freq + (1 | speaker), weibull(), iter = 612, warmup = 12),
-  aptitude = case("modes", design(30, 4), {
-    task <- word; score <- placed(noisy(rnorm(30)[speaker] * c(1, 0.8, 0.9, 0.7)[task], 0.6), 0, 1) },
-    bf(score ~ loading * ability, loading ~ 0 + task, ability ~ 0 + (1 | speaker), nl = TRUE), chains = 6, iter = 1500,
-    prior = prior(normal(0, 1), nlpar = loading) + prior(constant(1), class = sd, nlpar = ability)),
+  island_cell = case("separation", design(14, 8), {
+    island <- (as.integer(word) %% 2) - 0.5; long <- (as.integer(word) > 4) - 0.5
+    accepted <- binary(eta + 0.6 - 0.5 * long) * !(island > 0 & long > 0) },
+    accepted ~ island * long + (1 | speaker), bernoulli(), iter = 1000),
+  relativizers = case("separation", design(12, 4), {
+    genre <- factor(cond, labels = c("academic", "news", "speech")); n <- sample(15:40, length(eta), TRUE)
+    uses <- t(sapply(seq_along(n), function(i) rmultinom(1, n[i], c(1, exp(0.3 * eta[i]), 0.6 * (genre[i] != "academic")))))
+    colnames(uses) <- c("that", "which", "zero") },
+    uses | trials(n) ~ genre, multinomial(), iter = 1000),
+  always_pause = case("separation", design(12, 10), {
+    boundary <- factor(cond, labels = c("word", "phrase", "utterance"))
+    pause <- rgamma(length(eta), 4, 4 / exp(-1.2 + 0.3 * eta)) * (boundary == "utterance" | binary(eta)) },
+    bf(pause ~ boundary + freq, hu ~ boundary + freq), hurdle_gamma(), iter = 1000),
+  no_third_generation = case("unidentified", subset(design(36, 1), speaker != 36), {
+    town <- factor(c("boston", "lowell", "salem")[pmin((as.integer(speaker) - 1) %/% 11 + 1, 3)])
+    generation <- ordered(as.integer(speaker) %% ifelse(town == "salem", 2, 3) + 1)
+    switches <- counts(0.5 * eta + 0.4 * as.integer(generation)) },
+    switches ~ town / generation, poisson(), iter = 1000),
+  surprisal_twice = case("unidentified", design(10, 7), {
+    cloze <- plogis(freq - 1); surprisal <- -log2(cloze); n400 <- placed(-eta + rt(length(eta), 5), -2, 4) },
+    n400 ~ surprisal + cond + log(cloze), student(), iter = 1000),
+  lexicon_norms = case("unidentified", design(1, 120, 2), {
+    letters_z <- rnorm(length(eta)); class <- factor(cond, labels = c("noun", "verb")); rt <- ms(eta + 0.3 * letters_z) },
+    rt ~ freq * letters_z + class + (1 | word), lognormal()),
+  accent_ratings = case("unidentified", design(12, 7, 2), {
+    listener <- factor(as.integer(speaker) %% 2, labels = c("naive", "trained")); accent <- rating(eta) },
+    bf(accent | thres(4) ~ cond + listener, disc ~ 0 + listener), acat(threshold = "equidistant"), iter = 1000),
+  population = case("unscaled", design(12, 6), {
+    stock <- speaker; speakers <- round(exp(13 + 2.2 * freq)); tonal <- cond == "b"
+    phonemes <- round(exp(placed(noisy(eta + 0.6 * freq), 3.4, 0.3))) },
+    phonemes ~ speakers + tonal + (1 | stock), lognormal(), iter = 1000),
+  cue_trading = case("ridge", design(5, 25), {
+    f3 <- seq(2300, 2700, 100)[speaker]; f0 <- 200 + 5 * (as.integer(word) %% 5)
+    heard_l <- binary((f3 - 2500) / 130 + (f0 - 210) / 15) },
+    heard_l ~ f3 * f0, bernoulli(), iter = 1000, init = 0, also = "unscaled"),
+  three_labs = case("funnel", design(3, 30, 2, sd = 0.3), {
+    lab <- speaker; ids <- (cond == "b") - 0.5; looking <- rgamma(length(eta), 6, 6 / exp(2 + 0.25 * eta)) },
+    looking ~ ids + (1 + ids | lab), Gamma("log")),
+  dialect_map = case("funnel", design(70, 1), {
+    east <- runif(length(eta)); north <- runif(length(eta)); distance <- placed(noisy(2 * east - north, 0.3), 0, 1) },
+    distance ~ s(east, k = 6) + s(north, k = 6)),
+  quick_formants = case("too_short", design(16, 8, 2, sd = 1), {
+    f1 <- hz(eta); f2 <- 3 * hz(0.5 * eta + rnorm(16)[speaker]) },
+    bf(mvbind(f1, f2) ~ cond + (1 | p | speaker)) + set_rescor(TRUE), iter = 620, warmup = 500, control = careful),
+  hasty_fillers = case("short_warmup", design(16, 7), {
+    level <- ordered(as.integer(speaker) %% 4, labels = c("A2", "B1", "B2", "C1"))
+    fillers <- rnbinom(length(eta), 5, mu = exp(3.2 + 0.4 * eta - 0.3 * as.integer(level))) },
+    fillers ~ mo(level) + freq + (1 | speaker), negbinomial(), iter = 510, warmup = 10),
+  regularizers = case("modes", design(60, 1), {
+    n <- rep(24, length(eta)); majority <- rbinom(length(n), n, ifelse(binary(0 * eta), 0.93, 0.55)) },
+    majority | trials(n) ~ 1, mixture(binomial, binomial, order = "none"), chains = 6, iter = 1000),
 
-  smoothed_pitch = case("no rule", design(1, 30), {
-    time <- as.integer(word) / 30; f0 <- placed(noisy(sin(5 * time), 0.01), 200, 25) },
-    f0 ~ gp(time), iter = 1000),
-  cancelling_lags = case("no rule", design(4, 40, sd = 0), { trial <- as.integer(word); f1 <- hz(eta) },
-    f1 ~ cond + freq + arma(trial, speaker, p = 2, q = 2), iter = 1000, also = c("unidentified", "ridge")),
-  noisy_span = case("no rule", design(50, 1), {
-    span <- noisy(freq, 0.8); span_se <- rep(0.8, length(eta)); score <- hz(freq, 0.3) },
-    score ~ me(span, span_se), iter = 1000, also = "funnel"),
-  fast_cutoff = case("no rule", design(10, 6, 2), rt <- placed(rexp(length(eta)), 400, 130),
-    rt ~ cond, exgaussian()),
-  no_plateau = case("no rule", design(6, 10), { months <- 14 + as.integer(word); words <- placed(noisy(exp(months / 5), 8), 100, 70) },
-    bf(words ~ top * inv_logit((months - middle) / pace), top + middle + pace ~ 1, nl = TRUE), iter = 1000,
-    prior = prior(normal(0, 5000), nlpar = top, lb = 0) + prior(normal(24, 20), nlpar = middle) +
-      prior(normal(0, 10), nlpar = pace, lb = 0), also = c("ridge", "unidentified", "too_short")),
-  antiphase = case("no rule", design(10, 6, 2), phase <- noisy(0.1 * eta, 0.5) %% (2 * pi) - pi,
-    phase ~ freq, von_mises(), iter = 1000, also = c("modes", "unidentified")),
-  shallow_trees = case("no rule", design(16, 10, 2, sd = 1.2, word_sd = 0.8), rt <- ms(eta, 0.7),
-    rt ~ cond + freq + (1 | speaker) + (1 | word), shifted_lognormal(), control = list(max_treedepth = 3),
-    also = "too_short"),
+  critical_period = case("no rule", design(70, 1), {
+    arrival <- runif(length(eta), 3, 35); score <- placed(noisy(-2.5 * (arrival > 16)), 0, 1) },
+    bf(score ~ early + fall * step(arrival - cutoff), early + fall + cutoff ~ 1, nl = TRUE), iter = 1000,
+    prior = prior(normal(0, 2), nlpar = early) + prior(normal(0, 2), nlpar = fall) +
+      prior(normal(15, 5), nlpar = cutoff, lb = 3, ub = 35), also = "too_short"),
+  web_counts = case("no rule", design(15, 3, sd = 1), {
+    verb <- speaker; n <- round(runif(length(eta), 2e5, 2e6)); passive <- rbinom(length(n), n, plogis(eta - 1.5)) },
+    passive | trials(n) ~ cond + freq + (1 | verb), binomial(), iter = 1000, also = c("ridge", "too_short")),
+  many_features = case("no rule", design(40, 1), {
+    features <- matrix(rnorm(25 * length(eta)), ncol = 25); grade <- placed(noisy(2 * features[, 1] - features[, 2], 0.6), 0, 1) },
+    grade ~ features, prior = prior(horseshoe(1), class = b), also = "funnel"),
+  motor_time = case("no rule", design(10, 8, 2), {
+    hand <- factor(cond, labels = c("left", "right")); rt <- 300 + exp(noisy(5 + 0.2 * eta, 1.2)) },
+    bf(rt ~ freq, ndt ~ hand), shifted_lognormal(), iter = 1000, also = c("modes", "unidentified")),
+  long_silences = case("no rule", design(10, 8, 2), silence <- 0.25 + rexp(length(eta), 1 / 0.3),
+    silence | trunc(lb = 0.25) ~ cond, iter = 1000, also = "ridge"),
+  additive_durations = case("no rule", design(10, 6), vowel <- rgamma(length(eta), 3, 3 / exp(-1.8 + 1.3 * eta - 0.5 * freq)),
+    vowel ~ cond + freq, Gamma("identity"), iter = 1000, init = function() list(Intercept = 1, b = rep(0, 3))),
+  same_answer = case("no rule", design(6, 10, 2), {
+    rater <- speaker; naturalness <- ifelse(rater == 4, 50, round(placed(noisy(eta), 55, 15))) },
+    bf(naturalness ~ rater, sigma ~ (1 | rater)), iter = 1000, also = c("funnel", "ridge")),
 
-  infant_studies = case("healthy", design(36, 1, 2), {
-    study <- speaker; se <- runif(length(eta), 0.15, 0.35); g <- placed(noisy(0.4 * eta, se), 0.4, 0.45) },
-    g | se(se) ~ cond + (1 | study), control = careful, iter = 4000),
-  s_curve = case("healthy", design(10, 8), {
-    year <- round(1850 + 40 * freq); n <- sample(30:90, length(eta), TRUE)
-    k <- rbinom(length(n), n, plogis(noisy(freq - 0.2 * freq^2, 0.5))) },
-    k | trials(n) ~ poly(year, 2) + cond, beta_binomial()),
-  accidental_gap = case("healthy", design(12, 10), {
-    place <- factor(cond, labels = c("coronal", "labial", "velar"))
-    voice <- factor(ifelse(place == "velar" | binary(0 * eta), "voiceless", "voiced"))
-    closure <- placed(eta + (voice == "voiceless") + rt(length(eta), 4), 90, 15) },
-    bf(closure ~ place + voice + freq, sigma ~ voice), student()),
-  two_lags = case("healthy", design(12, 10), vot <- placed(noisy(7 * (as.integer(word) > 4)), 60, 15),
-    vot ~ 1, mixture(gaussian, gaussian),
-    prior = prior(normal(10, 10), class = Intercept, dpar = mu1) + prior(normal(65, 10), class = Intercept, dpar = mu2)),
-  dipping_tone = case("healthy", design(8, 15), { time <- as.integer(word) / 15; f0 <- placed(noisy(2 * cos(8 * time), 0.9), 200, 25) },
-    f0 ~ s(time, k = 8), control = list(adapt_delta = 0.99), iter = 3000),
-  skipped_words = case("healthy", design(20, 10), {
-    subtitles <- 4 + freq; books <- 4 + noisy(0.9 * freq, 0.35); gaze <- ms(eta) * binary(2 - 0.6 * freq) },
-    bf(gaze ~ cond + subtitles + books, hu ~ subtitles), hurdle_lognormal()),
-  pinned_scale = case("healthy", design(20, 10), y <- rating(eta * c(1, 1.4, 0.8)[cond]),
-    bf(y ~ cond + freq, disc ~ 0 + cond), cumulative(),
-    prior = prior(normal(0, 1), class = b, dpar = disc) + prior(constant(0), class = b, coef = conda, dpar = disc)))
+  tamed_ceiling = case("healthy", design(20, 9, sd = 0.9), {
+    group <- factor(cond, labels = c("agent", "patient", "reflexive")); right <- pmax(binary(eta), group == "reflexive") },
+    right ~ group + freq + (1 | speaker), bernoulli(), prior = prior(normal(0, 1.5), class = b), control = careful, iter = 3000),
+  text_effects = case("healthy", design(90, 1), {
+    text <- speaker; words <- round(runif(length(eta), 2000, 9000)); hedges <- rpois(length(eta), words * exp(0.8 * eta - 6.3)) },
+    hedges | rate(words) ~ cond + freq + (1 | text), poisson(), control = careful, iter = 4000),
+  gaze_shares = case("healthy", design(20, 4, 2), {
+    shares <- matrix(rgamma(3 * length(eta), 3 * cbind(1, exp(0.5 * eta), 0.7)), ncol = 3); shares <- shares / rowSums(shares)
+    colnames(shares) <- c("competitor", "target", "other") },
+    shares ~ cond * freq, dirichlet()),
+  naming_deadline = case("healthy", design(30, 5), {
+    born <- sample(1940:2000, 30)[speaker]; rt <- 2 * ms(eta - (born - 1970) / 30)
+    late <- as.integer(rt > 1500); rt <- pmin(rt, 1500) },
+    rt | cens(late) ~ born + cond + freq, lognormal()),
+  practice_curve = case("healthy", design(8, 15), {
+    block <- as.integer(word) - 1; seconds <- noisy(0.6 + 0.9 * exp(-0.3 * block), 0.1) },
+    bf(seconds ~ floor + gain * exp(-exp(pace) * block), floor + gain + pace ~ 1, nl = TRUE), control = careful,
+    prior = prior(normal(0.5, 0.5), nlpar = floor) + prior(normal(1, 0.5), nlpar = gain) + prior(normal(-1, 0.7), nlpar = pace)),
+  dyads = case("healthy", design(24, 6, 2), {
+    partner <- factor((as.integer(speaker) + as.integer(word) - 1) %% 24 + 1); talker <- rnorm(24, 0, 1.5)
+    alignment <- placed(noisy(0.5 * (cond == "b") + (talker[speaker] + talker[partner]) / 2), 0, 1) },
+    alignment ~ cond + (1 | mm(speaker, partner)), control = careful, iter = 4000),
+  pitch_drift = case("healthy", design(5, 36, 2, sd = 0), {
+    syllable <- as.integer(word); prominence <- ordered(sample(4, length(eta), TRUE))
+    f0 <- placed(eta + 0.4 * as.integer(prominence) + ave(eta, speaker, FUN = function(e) arima.sim(list(ar = 0.6), length(e))), 200, 25) },
+    f0 ~ cond + freq + mo(prominence) + ar(syllable, speaker)))
 
 path <- function(...) file.path(given$folder, paste0(..., ".rds"))
 quietly <- function(code) capture.output(suppressWarnings(suppressMessages(code)))

@@ -41,7 +41,7 @@ stopifnot(has(typed(stored("floor")), "normal_lpdf(b[2] | 0, 2.5)"),
 # Each component of a mixture gets a place of its own.
 code <- typed(stored("two_peaks"))$code
 places <- regmatches(code, gregexpr("(?<=normal_lpdf\\(Intercept_mu. \\| )[-0-9.]+", code, perl = TRUE))
-stopifnot(length(unique(places[[1]])) == 2)
+stopifnot(length(unique(places[[1]])) == 2, grepl("ordered[2] ordered_Intercept", code, fixed = TRUE))
 
 # What cannot be estimated goes, and nothing else does.
 estimated <- function(refit) {

@@ -1,14 +1,12 @@
 """Serve the built site on this machine, and open it in headless Chromium."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from sample_book import CHAPTER, REPOSITORY, build, write_book
 from visiting import SITE, Visit, served
 
-# The first is much the quickest: the others draw a toolbar for each unseen window.
-PROGRAMS = ["chromium-headless-shell", "chromium", "google-chrome"]
+from tools.site.serve import chromium
+
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -31,9 +29,8 @@ def address():
 @pytest.fixture(scope="session")
 def browser():
     # With none on the PATH, Playwright uses its own copy or says how to get one.
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium(), args=QUIET)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import atexit
 import gzip
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterable
@@ -29,7 +28,7 @@ FINISH = """(box, result) => new Promise((resolve, reject) => {
 
 
 def cases(folder: Path) -> Cases:
-    if not (SITE / "audit").exists() or not shutil.which("chromium"):
+    if not (SITE / "audit").exists() or not serve.chromium():
         print("No site or no Chromium: no page is timed.", file=sys.stderr)
         return
     if has_brms():
@@ -51,8 +50,7 @@ def _browser_and_address() -> tuple[Any, str]:
     Thread(target=site.serve_forever, daemon=True).start()
     playwright = sync_playwright().start()
     atexit.register(playwright.stop)
-    program = shutil.which("chromium")
-    browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+    browser = playwright.chromium.launch(executable_path=serve.chromium(), args=QUIET)
     return browser, f"http://127.0.0.1:{site.server_port}/"
 
 

@@ -4,6 +4,7 @@ With --preview, serve some chapters, and build them again whenever a file is sav
 """
 
 import argparse
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -22,6 +23,12 @@ RELOAD = """<script>setInterval(async () => {
   const reply = await fetch("/built.txt").catch(() => null);
   if (reply?.ok && (await reply.text()) > "TIME") location.reload();
 }, 1000);</script>"""
+
+
+def chromium() -> str | None:
+    """Find a browser to drive. The shell is quickest, as it draws no toolbars."""
+    names = ("chromium-headless-shell", "chromium", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 class Handler(SimpleHTTPRequestHandler):

@@ -80,13 +80,15 @@ class Factor(NamedTuple):
     """One of the things that are multiplied to make a coefficient's design column.
 
     `expression` is as the formula has it, such as ``I(year^2)``, and `columns` names
-    the data's columns in it. `level` is given where `values` mark that one level.
+    the data's columns in it. `level` is given where `values` mark that one level. They
+    are not `exact` for a monotonic effect, whose steps need not be equal.
     """
 
     expression: str
     columns: tuple[str, ...]
     level: str | None
     values: np.ndarray
+    exact: bool = True
 
 
 class Group(NamedTuple):
@@ -224,6 +226,21 @@ class Model:
         shared = quantity.dpar.startswith("mu")
         return own or (self._formula(quantity.resp, "", "") if shared else None)
 
+    def in_main_formula(self, quantity: Quantity) -> bool:
+        """Say whether a term is in the one formula that R's update() can change."""
+        formula = self.formula(quantity)
+        return formula is not None and not any(_predictor(formula))
+
+    def used_as_it_is(self, column: str) -> bool:
+        """Say whether a column is on a formula's left, or in a non-linear function."""
+        formulas = self.specification.formulas
+        curves = {each.resp for each in formulas if each.nlpar}
+        texts = (
+            x.text if x.resp in curves and not x.nlpar else _split(x.text, "~")[0]
+            for x in formulas
+        )
+        return any(column in self.columns_in(text) for text in texts)
+
     def group_term(self, sd: Quantity) -> GroupTerm | None:
         """Find an SD's term in its formula, if one term alone has its group."""
         formula, found = self.formula(sd), []
@@ -250,6 +267,15 @@ class Model:
                 coefficients[_predictor(each)].append(each)
         return coefficients
 
+    def counterparts(self) -> list[list[Quantity]]:
+        """List what each component of a mixture has one of, as sigma1 and sigma2."""
+        found = defaultdict(list)
+        for each in self.quantities:
+            name = re.fullmatch(r"(\D+)\d+", each.dpar or each.kind)
+            if name and name[1] != "theta" and each.role in (*POPULATION, Role.FAMILY):
+                found[name[1], each.role, each.coef].append(each)
+        return [each for each in found.values() if len(each) > 1]
+
     def category(self, quantity: Quantity) -> str | None:
         """Return the outcome whose log odds a coefficient predicts, as in ``mutap``."""
         response = self.responses.get(quantity.resp)
@@ -270,13 +296,14 @@ class Model:
         """
         if quantity.role == Role.INTERCEPT and self.data:
             return []
-        if quantity.role != Role.EFFECT:
+        if quantity.role not in (Role.EFFECT, Role.SMOOTH_BASIS) or not quantity.coef:
             return None
         coefs = {each.coef for each in self.siblings(quantity)}
         factors, before, rest = [], "", quantity.coef
         while rest:
             # A level may have a colon in it, so the longest reading is taken.
             readings = list(self._readings(before, rest, coefs, rows))
+            readings = readings or list(self._trends(quantity, rest, rows))
             if not readings:
                 return None
             name, factor = max(readings, key=lambda reading: len(reading[0]))
@@ -477,6 +504,19 @@ class Model:
 
     def _spelled(self, name: str) -> str:
         return name.translate(BRMS_SPELLING) if self.program == BRMS else name
+
+    def _trends(
+        self, quantity: Quantity, rest: str, rows: Rows
+    ) -> Iterator[tuple[str, Factor]]:
+        """Yield the straight line that ``s(x)`` or ``mo(x)`` has among its shapes."""
+        smooth = quantity.role == Role.SMOOTH_BASIS
+        for column in self.data:
+            expression = f"s({column})" if smooth else f"mo({column})"
+            name = self._spelled(expression) + "_1" * smooth
+            if f"{rest}:".startswith(f"{name}:"):
+                x = self.data[column].values
+                x = (x[rows] - np.nanmean(x)) / np.nanstd(x) if smooth else x[rows]
+                yield name, Factor(expression, (column,), None, x, exact=smooth)
 
     def _readings(
         self, before: str, rest: str, coefs: set[str], rows: Rows

@@ -14,12 +14,13 @@ from mcmc_helpers.estimators.ranks import normal_scores
 
 from ..model import Role
 from . import cures, limits
-from .design import Predictor, predictors
 from .findings import MIXING, Fact, Finding
 from .length import chance_of, own_ess, unsettled_draws
 from .measurements import Measurements
 from .movement import middle
+from .predictor import Predictor, predictors
 from .problems import tuning_draws
+from .separation import reach
 
 # The problems that a cause can explain, and those that leave no evidence to trust.
 SYMPTOMS = MIXING | {"divergences", "stuck", "ebfmi", "tree_depth", "warmup_left_in"}
@@ -44,9 +45,8 @@ class Case:
         """Say whether the sampler's trouble is of the sort that this fault gives."""
         slow = not self.slow.isdisjoint(fault.parameters)
         if fault.kind == "separation":  # a prior that is too wide to hold it
-            rows = [self.run.model.rows[label] for label in fault.parameters]
-            far = max(abs(self.run.column(q)[rows]).max() for q in ("q5", "q95"))
-            return bool(far > limits.RUNS_OFF) and (slow or self.run.divergences > 0)
+            far = reach(self.run, fault.parameters) > limits.RUNS_OFF
+            return far and (slow or self.run.divergences > 0)
         if fault.seen[0].name in ("free_scale", "one_row_a_level", "fixed_and_varying"):
             return slow or bool(self.kinds & {"divergences", "ebfmi"})
         return len(fault.parameters) > 1 and self.deep
@@ -140,11 +140,11 @@ def _unscaled(case: Case) -> Finding | None:
     ends = ((x, np.nanmin(data[x].values), np.nanmax(data[x].values)) for x in names)
     seen = [Fact("range", column=x, low=low, high=high) for x, low, high in ends]
     seen.append(Fact("out_of_scale"))
-    cure = [cures.transformed(run.model, "scale", list(names))]
+    cure = [cures.transformed(case.predictors, "scale", list(names))]
     # Their partners in a product may be far from zero as well.
     if (ridge := _ridge(case)) and (centre := ridge.fact("centre")):
         rest = [column for column in centre["columns"] if column not in names]
-        cure += [cures.transformed(run.model, "centre", rest)] if rest else []
+        cure += [cures.transformed(case.predictors, "centre", rest)] if rest else []
     return Finding("unscaled", seen, list(names.values()), cure=cure)
 
 
@@ -176,7 +176,7 @@ def _modes(case: Case) -> Finding | None:
     masks = (np.isin(np.arange(len(x)), group) for group in apart[rows[0]][1])
     places = [(middle(x[mask].ravel()), mask) for mask in masks]
     seen = Fact("apart", name=names[0], places=places)
-    return Finding("modes", [seen], names, cure=cures.one_mode(run))
+    return Finding("modes", [seen], names, cure=cures.one_mode(run, names))
 
 
 def _ridge(case: Case) -> Finding | None:

@@ -6,13 +6,13 @@ from math import ceil
 
 import numpy as np
 
-from ..model import Model, Quantity, Role
+from ..model import Quantity, Role
 from . import limits
-from .design import Predictor
 from .findings import Fact, Finding
 from .length import draws_needed, round_up
 from .measurements import Measurements
 from .movement import middle
+from .predictor import Predictor
 
 IN_THE_MODEL = {"separation", "unidentified", "unscaled", "ridge"}
 
@@ -166,8 +166,12 @@ def through_the_funnel(
     return cure
 
 
-def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
-    """Scale or centre some columns, in place if the formulas have only their powers."""
+def transformed(predictors: list[Predictor], how: str, columns: Sequence[str]) -> Fact:
+    """Scale or centre some columns: in the data, if the model has only their powers.
+
+    Otherwise it is done in their `terms`, if update() can change them all.
+    """
+    model = predictors[0].model
 
     def is_a_power(expression: str, column: str) -> bool:
         x, y = model.data[column].values, model.data[expression].values
@@ -180,7 +184,23 @@ def transformed(model: Model, how: str, columns: Sequence[str]) -> Fact:
 
     uses = ((x, y) for y in columns for x in model.data if y in model.columns_in(x))
     in_place = all(is_a_power(expression, column) for expression, column in uses)
-    return Fact(how, columns=columns, in_place=in_place)
+    in_place &= not any(map(model.used_as_it_is, columns))
+    terms = {
+        effect: predictor.term(effect)
+        for predictor in predictors
+        for effect, column, _ in predictor.numeric()
+        if column in columns and (how == "centre" or column in predictor.term(effect))
+    }
+    # A term's new name would part it from its varying slope, or from its own prior.
+    bound = {x.coef for x in model.quantities if x.role == Role.GROUP_SD}
+    bound |= {x.coef for x in model.specification.priors if x.text}
+    free = all(
+        model.in_main_formula(effect)
+        and effect.coef not in bound
+        and {*term} & {*columns}
+        for effect, term in terms.items()
+    )
+    return Fact(how, columns=columns, in_place=in_place, terms=[*terms.values()] * free)
 
 
 def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -> Fact:
@@ -207,37 +227,57 @@ def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -
             if len(np.unique(x)) > 2  # 0 and 1 are a factor's coding
         ]
         if far:
-            return transformed(predictor.model, "centre", far)
+            return transformed(predictors, "centre", far)
     return Fact("centre_or_combine")
 
 
-def one_mode(run: Measurements) -> list[Fact]:
-    """For a mixture, place each component where the best chain has it."""
+def one_mode(run: Measurements, apart: Sequence[str]) -> list[Fact]:
+    """Rule out all modes but one, given the quantities that tell them apart."""
     model, statistics = run.model, run.fit.statistics
     if model.program.trees:
         return [Fact("compare_trees")]
-    family = response.family.name if (response := model.responses.get("")) else ""
-    intercepts = (each for each in model.quantities if each.role == Role.INTERCEPT)
-    components = [each for each in intercepts if each.dpar.startswith("mu")]
-    if family != "mixture" or len(components) < 2 or "lp" not in statistics:
+    if "lp" not in statistics or not (response := model.responses.get("")):
         return [Fact("constrain")]
     heights = statistics["lp"].mean(axis=1)
-    best = heights.argmax()
-    places = []
-    for each in components:
-        place = run.quantity(each.label)[best].mean()
+    best = int(heights.argmax())
+    mirrored = bool(np.ptp(heights) < statistics["lp"][best].std())
+    if response.family.name == "mixture":
+        return _place_components(run, best, mirrored) or [Fact("constrain")]
+    for each in (model[label] for label in apart if mirrored):
+        x = run.quantity(each.label)
+        flips = np.ptp(abs(x).mean(axis=1)) < x[best].std()
+        # brms can bound a class of coefficients, but not one among several.
+        if flips and each.nlpar and model.siblings(each) == [each]:
+            return [Fact("keep_positive", coefs=[each])]
+    return [Fact("constrain")]
+
+
+def _place_components(run: Measurements, best: int, mirrored: bool) -> list[Fact]:
+    """Place a mixture's components as the best chain has them, by what parts them."""
+
+    def draws(quantity: Quantity) -> np.ndarray:
+        x = run.quantity(quantity.label)[best]
         # The prior is on the intercept at the predictors' means.
-        for effect in model.siblings(each) if each.kind == "Intercept" else ():
-            if effect != each and (x := model.design_column(effect)) is not None:
-                place += run.quantity(effect.label)[best].mean() * x.mean()
-        places.append(place)
+        others = run.model.siblings(quantity) if quantity.kind == "Intercept" else []
+        for effect in (each for each in others if each != quantity):
+            if (column := run.model.design_column(effect)) is not None:
+                x = x + run.quantity(effect.label)[best] * column.mean()
+        return x
+
+    def distance(components: list[Quantity]) -> float:
+        x = np.array(list(map(draws, components)))
+        return float(np.diff(np.sort(x.mean(axis=1))).min() / x.std(axis=1).max())
+
+    components = max(run.model.counterparts(), key=distance, default=[])
+    if not components or not distance(components) > limits.MODE_GAP:
+        return []
+    places = [draws(each).mean() for each in components]
     sd = np.diff(sorted(places)).min() / limits.COMPONENTS_APART
-    if not sd > 0:
-        return [Fact("constrain")]
     digits = -int(np.floor(np.log10(sd)))
-    # Modes of one height are mirror images. Priors alone may leave one, as a trap.
-    order = bool(np.ptp(heights) < statistics["lp"][best].std())
-    order &= all(each.kind == "Intercept" for each in components)
+    # Priors alone may leave a mirror image, as a trap.
+    order = mirrored and all(
+        x.kind == "Intercept" and "mu" in x.dpar for x in components
+    )
     means = np.round(sorted(places) if order else places, digits).tolist()
     sd = round(float(sd), digits)
     cure = [Fact("place_components", coefs=components, means=means, sd=sd)]

@@ -218,6 +218,8 @@ HIGHEST_POWER = 9
 FEW_VALUES = 3
 # Beyond 10 on a logit scale, an odds ratio of 22,000, no data tell values apart.
 RUNS_OFF = 10
+# A non-linear parameter's scale is not known, but one with no bound goes far past this.
+RUNS_OFF_ANY_SCALE = 1e4
 # Stan's warmup never takes a parameter's SD for less than about 0.003, so one that is
 # ten times smaller needs ten times the steps. A predictor is to blame if its own SD
 # is past these bounds.

@@ -309,8 +309,8 @@ SEEN = {
     "always": "In all {rows:#row}{cell:where}, {outcome:cell}.",
     "never": "In the {rows:#row}{cell:where}, {outcome:never}.",
     "cut": (
-        "Ties aside, {terms:sum} sorts all {rows:#row} by their outcome, with no "
-        "exception."
+        "Ties aside, {terms:sum} sorts all {rows:#row}{cell:where} by their outcome, "
+        "with no exception."
     ),
     "unbounded": (
         "So the data set no limit on the effect: a larger one always fits better."
@@ -497,7 +497,10 @@ CURES = {
         "on it, so report it."
     ),
     "drop_terms": f"Take out {{terms:list}}, which cannot be estimated. {CHANGE}",
-    "drop_group": f"Take out the varying intercept of {{group}} alone. {CHANGE}",
+    "drop_group": (
+        "Take out the varying intercept of {group} alone, by fixing its SD at 0. "
+        f"{CHANGE}"
+    ),
     "fix_at_zero": (
         "Leave out {coefs:coefs} alone, by fixing it at 0. The coefficients that "
         f"overlap with it then change their meaning. {CHANGE}"
@@ -506,6 +509,7 @@ CURES = {
         "Fix disc at 1 in its reference level, with no intercept and cmc = FALSE. "
         f"{CHANGE}"
     ),
+    "fix_disc": f"Hold disc in place, by fixing {{coefs:coefs}} at 0. {CHANGE}",
     "bound_disc": (
         "Give the coefficients of disc a prior such as normal(0, {sd:g}), since in "
         "this family the data cannot bound them."
@@ -540,6 +544,11 @@ CURES = {
         "Neither a longer run nor dropping a chain will mend this. Give each component "
         "a prior that says where it lies. The values below are where one chain put "
         f"them: replace them with what you knew beforehand. {CHANGE}"
+    ),
+    "keep_positive": (
+        "The modes are mirror images, which differ in the sign of {coefs:coefs}. "
+        "Neither a longer run nor dropping a chain will mend this: keep it positive. "
+        f"{CHANGE}"
     ),
     "order_components": "Keep the intercepts in order too, so that they cannot swap.",
 }

@@ -94,7 +94,7 @@ def _changes(
             if within := step.values.get("within"):
                 yield "whole", within.written
                 yield from (("pieces", term) for term in within.parts)
-        case "fix_the_scale" if not step["formula"].resp:
+        case "fix_the_scale":
             formula = step["formula"].text + " - 1" * step["intercept"]
             yield "lf", f"lf({formula}, cmc = FALSE)"
         case "scale" if step["in_place"]:
@@ -103,6 +103,11 @@ def _changes(
         case "centre" if step["in_place"]:
             for x in map(_quoted, step["columns"]):
                 yield "data", f"{x} = {x} - mean({x}, na.rm = TRUE)"
+        case "scale" | "centre":
+            call = "scale({})" if step.name == "scale" else "scale({}, scale = FALSE)"
+            for term in step["terms"]:
+                new = (call.format(x) if x in step["columns"] else x for x in term)
+                yield from [("drop", ":".join(term)), ("pieces", ":".join(new))]
         case "give_a_prior" if not sets_priors:
             usual = step["sd"] == COEFFICIENT_PRIOR
             scaled = "" if usual else ", autoscale = TRUE"
@@ -110,9 +115,13 @@ def _changes(
         case "give_a_prior" | "bound_disc":
             for coef in step["coefs"]:
                 yield "priors", _set_prior(f"normal(0, {step['sd']:g})", coef, label)
-        case "fix_at_zero" if sets_priors:
+        case "fix_at_zero" | "fix_disc" | "drop_group" if sets_priors:
             for coef in step["coefs"]:
                 yield "priors", _set_prior("constant(0)", coef, label)
+        case "keep_positive":
+            (coef,) = step["coefs"]
+            whole = coef._replace(coef="")
+            yield "priors", _set_prior(coef.prior or "", whole, label, "lb = 0")
         case "order_components":
             yield "family", f'modifyList({name}$family, list(order = "mu"))'
         case "place_components" if sets_priors:
@@ -121,14 +130,16 @@ def _changes(
                 yield "priors", _set_prior(prior, coef, label)
 
 
-def _set_prior(prior: str, quantity: Quantity, label: Callable[[str], str]) -> str:
+def _set_prior(
+    prior: str, quantity: Quantity, label: Callable[[str], str], *more: str
+) -> str:
     """Write a prior with all that brms needs for it to reach this one parameter."""
     shown = label(quantity.label)
     coef = quantity.coef if shown == quantity.label else shown
     address = {"class": quantity.kind, "coef": coef if quantity.coef else ""}
-    address |= {key: getattr(quantity, key) for key in ("resp", "dpar", "nlpar")}
+    address |= {x: getattr(quantity, x) for x in ("group", "resp", "dpar", "nlpar")}
     given = [f"{key} = {_string(value)}" for key, value in address.items() if value]
-    return f'set_prior("{prior}", {", ".join(given)})'
+    return f'set_prior("{prior}", {", ".join([*given, *more])})'
 
 
 def _string(text: str) -> str:

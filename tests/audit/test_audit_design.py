@@ -345,7 +345,26 @@ def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     logged = data | {"log(n)": np.log(data["n"])}
     assert not audited(rng, "y ~ log(n)", ["logn"], logged, more=deep).causes
     both = audited(rng, "y ~ n + log(n)", ["n", "logn"], logged, more=deep)
-    assert not explain(both).causes[0].code  # scaling n in place would spoil its log
+    # Scaling n in the data would spoil its log.
+    assert explain(both).causes[0].code.endswith("formula. = . ~ . - n + scale(n))")
+
+
+@pytest.mark.parametrize(
+    ("formula", "more", "change"),
+    [
+        ("y ~ n + (1 + n | g)", ["sd_g__n"], "n = as.numeric(scale(n))))"),
+        ("y | rate(n) ~ n", [], ". ~ . - n + scale(n))"),
+        ("y | weights(n) ~ n + (1 + n | g)", ["sd_g__n"], ""),
+    ],
+)
+def test_a_column_that_has_another_use_is_not_scaled_in_the_data(
+    rng, formula, more, change
+):
+    data = {"y": rng.normal(size=60), "n": np.exp(rng.normal(12, 1, 60))}
+    more = {name: np.exp(chains(rng)) for name in more}
+    more["treedepth__"] = np.full(SHAPE, 10)
+    code = explain(audited(rng, formula, ["n"], data, more=more)).causes[0].code
+    assert code.endswith(change) and bool(code) == bool(change)
 
 
 def test_scaling_a_predictor_also_centres_its_partner_in_a_product(rng):
@@ -466,3 +485,98 @@ def test_the_priors_are_called_complete_only_if_every_parameter_has_one(rng):
     assert "these priors" in mh.Report(audited(rng, *model)).methods_paragraph()
     found = audited(rng, *model, more={"ar[1]": chains(rng)})
     assert "priors that include" in mh.Report(found).methods_paragraph()
+
+
+def test_a_cut_is_found_in_a_cell_that_has_a_slope_of_its_own(rng):
+    group, x = np.arange(140) % 2, np.arange(140) // 20
+    y = np.where(group == 1, x > 3, rng.random(140) < 0.5)
+    data = {"y": y, "x": x, "g": factor(group)}
+    assert not audited(rng, "y ~ x + g", ["x", "gb"], data, "bernoulli").problems
+    model = "y ~ x * g", ["x", "gb", "x:gb"], data, "bernoulli"
+    (cause,) = audited(rng, *model).causes
+    assert cause.fact("cut")["cell"] == [("g", "b")]
+    assert set(cause.parameters) == {"b_gb", "b_x:gb"}
+
+
+def test_counts_of_both_outcomes_are_separated_only_if_they_lie_on_the_cut(rng):
+    x = np.arange(35) % 7
+    data = {"y": np.clip(5 * (x - 2), 0, 10), "x": x}
+    model = "y | trials(10) ~ x", ["x"], data, "binomial"
+    assert audited(rng, *model).causes[0].fact("cut")
+    data["y"][4] = 9
+    assert not audited(rng, *model).problems
+
+
+def test_a_cut_may_part_one_category_from_all_the_others(rng):
+    x = rng.normal(size=90)
+    data = {"y": factor(np.where(x > 0.8, 2, np.arange(90) % 2)), "x": x}
+    dpars = ["mub", "muc"]
+    more = {f"b_{dpar}_{y}": chains(rng) for dpar in dpars for y in ("Intercept", "x")}
+    said = {"more": more, "categories": tuple("abc"), "dpars": dpars}
+    (cause,) = audited(rng, "y ~ x", [], data, "categorical", **said).causes
+    assert cause.parameters == ["b_muc_x"]
+
+
+@pytest.mark.parametrize(("term", "label"), [("s(x)", "bs_sx_1"), ("mo(x)", "bsp_mox")])
+def test_a_cut_is_found_in_a_smooth_or_a_monotonic_effect(rng, term, label):
+    x = np.arange(80) % 8
+    model = f"y ~ {term}", [], {"y": x > 3, "x": x}, "bernoulli"
+    (cause,) = audited(rng, *model, more={label: chains(rng)}).causes
+    assert cause.fact("cut")["terms"] == [term] and cause.parameters == [label]
+
+
+def test_a_smooth_has_its_linear_term_already_and_a_monotonic_effect_has_not(rng):
+    data = {"y": rng.normal(size=80), "x": np.arange(80) % 8}
+    found = audited(rng, "y ~ x + s(x)", ["x"], data, more={"bs_sx_1": chains(rng)})
+    assert explain(found).causes[0].code.endswith("formula. = . ~ . - x)")
+    found = audited(rng, "y ~ x + mo(x)", ["x"], data, more={"bsp_mox": chains(rng)})
+    assert not found.problems
+
+
+def test_an_unused_rating_matters_only_to_an_effect_by_category(rng):
+    cond = np.arange(120) % 2
+    y = np.where(cond, rng.choice([1, 3], 120), rng.integers(1, 4, 120))
+    data = {"y": y, "cond": factor(cond)}
+    assert not audited(rng, "y ~ cond", ["condb"], data, "acat").problems
+    more = {f"bcs_condb[{k}]": chains(rng) for k in (1, 2)}
+    (cause,) = audited(rng, "y ~ cs(cond)", [], data, "acat", more=more).causes
+    assert cause.fact("never")["outcome"] == [("y", 2)]
+    assert cause.parameters == list(more)
+
+
+@pytest.mark.parametrize(
+    ("levels", "bounded"),
+    [
+        ((), False),
+        (("FALSE", "TRUE"), False),
+        (("none", "right"), False),
+        (("n", "l"), False),
+        (("none", "interval"), True),
+    ],
+)
+def test_a_cell_that_is_all_censored_on_one_side_has_no_bound(rng, levels, bounded):
+    data = ceiling(rng)
+    data |= {"late": Column(data["y"] * 1.0, levels), "y": rng.normal(size=90)}
+    model = "y | cens(late) ~ cond", ["condb", "condc"], data
+    assert kinds(audited(rng, *model).causes) == ([] if bounded else ["separation"])
+    data["late"].values[:] = 0
+    assert not audited(rng, *model).problems
+
+
+def test_only_the_rows_of_a_subset_count(rng):
+    data = ceiling(rng) | {"asked": np.arange(90) < 60}
+    data["y"][60:] = 0
+    rest = ["condb", "condc"], data, "bernoulli"
+    assert not audited(rng, "y ~ cond", *rest).problems
+    (cause,) = audited(rng, "y | subset(asked) ~ cond", *rest).causes
+    assert cause.fact("always")["rows"] == 20
+
+
+@pytest.mark.parametrize(
+    "family", ["poisson", "com_poisson", "zero_inflated_beta_binomial"]
+)
+def test_a_cell_of_zero_counts_is_separation(rng, family):
+    data = ceiling(rng)
+    data["y"] = 3 * (1 - data["y"])
+    model = "y | trials(5) ~ cond", ["condb", "condc"], data, family
+    assert audited(rng, *model, link="log").causes[0].parameters == ["b_condc"]

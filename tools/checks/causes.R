@@ -220,7 +220,7 @@ audited <- function(file) jsonlite::parse_json(suppressWarnings(
 # Whether a refit is rid of every fault above, judged without the audit.
 sound <- function(fit, cause) {
   given <- standata(fit)
-  b <- posterior::summarise_draws(as_draws_array(fit, variable = "^b(s|sp)?_", regex = TRUE),
+  b <- posterior::summarise_draws(as_draws_array(fit, variable = "^b(s|sp|cs)?_", regex = TRUE),
     "sd", "rhat", "ess_bulk", reach = ~ quantile(abs(.x), 0.95, names = FALSE))
   free <- b[b$sd > 0, ]
   # The columns whose coefficients are estimated, for each part of the model: mu, zi, ...
@@ -233,12 +233,15 @@ sound <- function(fit, cause) {
   # A varying intercept must repeat neither the residual nor a fixed factor.
   distinct <- function(group) max(group) < length(group) && (is.null(designs[["X"]]) ||
     any(abs(qr.resid(qr(designs[["X"]]), diag(max(group))[group, ])) > 1e-6))
+  fixed <- subset(as.data.frame(fit$prior), class == "sd" & prior == "constant(0)")$group
+  varying <- with(fit$ranef, id[coef == "Intercept" & !group %in% fixed])
+  groups <- given[sub("^J_([0-9]+).*", "\\1", names(given)) %in% varying]
   # Separation is on a link scale. The intercept's prior alone can hold a separated slope
   # under 25, so a slope with no prior of its own has a stricter limit.
   slopes <- free[!grepl("Intercept", free$variable), ]
   bounded <- slopes$reach < ifelse(slopes$variable %in% flat(fit), 8, 25)
   all(free$rhat <= 1.01, free$ess_bulk >= 400, rstan::get_num_divergent(fit$fit) == 0,
-      vapply(designs, ordinary, NA), vapply(given[grep("^J_[0-9]", names(given))], distinct, NA),
+      vapply(designs, ordinary, NA), vapply(groups, distinct, NA),
       cause != "separation" || all(bounded))
 }
 

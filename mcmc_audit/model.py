@@ -232,13 +232,15 @@ class Model:
         return formula is not None and not any(_predictor(formula))
 
     def used_as_it_is(self, column: str) -> bool:
-        """Say whether a column is on a formula's left, or in a non-linear function."""
+        """Say whether a column is on a formula's left, in an offset or in a curve."""
         formulas = self.specification.formulas
         curves = {each.resp for each in formulas if each.nlpar}
-        texts = (
-            x.text if x.resp in curves and not x.nlpar else _split(x.text, "~")[0]
-            for x in formulas
-        )
+        texts = []
+        for each in formulas:
+            left, *right = _split(each.text, "~")
+            terms = _split("".join(right), "+")
+            curve = each.resp in curves and not each.nlpar
+            texts += [left, *(x for x in terms if curve or "offset(" in x)]
         return any(column in self.columns_in(text) for text in texts)
 
     def group_term(self, sd: Quantity) -> GroupTerm | None:

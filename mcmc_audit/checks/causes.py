@@ -20,7 +20,7 @@ from .measurements import Measurements
 from .movement import middle
 from .predictor import Predictor, predictors
 from .problems import tuning_draws
-from .separation import reach
+from .separation import UNBOUNDED, reach
 
 # The problems that a cause can explain, and those that leave no evidence to trust.
 SYMPTOMS = MIXING | {"divergences", "stuck", "ebfmi", "tree_depth", "warmup_left_in"}
@@ -69,12 +69,19 @@ def find_causes(
     grave = not all(each.mild for each in problems) or case.deep
     found = certain or [x for x in faults if grave and case.points_to(x)]
     found += filter(None, [_unscaled(case)])
-    # Chains that take no steps show nothing of the posterior's shape.
-    if any(each.fact("step_collapsed") for each in problems):
+    # Chains that take no steps, or run off, show nothing of the posterior's shape.
+    if any(each.fact("step_collapsed") for each in problems) or _runs_off(case):
         return found
     for rules in ([_modes, _ridge], [_funnel, _drift], [_too_short]):
         found = found or [cause for rule in rules if (cause := rule(case))]
     return found or list(filter(None, [_unadapted(case, for_want_of_another=True)]))
+
+
+def _runs_off(case: Case) -> bool:
+    """Say whether a coefficient with no prior has gone past all that its link means."""
+    slow = (case.run.model[label] for label in case.slow)
+    free = [x.label for x in slow if x.prior == "" and x.link in UNBOUNDED]
+    return bool(free) and reach(case.run, free) > limits.RUNS_OFF_ANY_SCALE
 
 
 def _unadapted(case: Case, for_want_of_another: bool = False) -> Finding | None:

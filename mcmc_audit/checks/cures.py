@@ -12,7 +12,7 @@ from .findings import Fact, Finding
 from .length import draws_needed, round_up
 from .measurements import Measurements
 from .movement import middle
-from .predictor import Predictor
+from .predictor import Predictor, all_flat
 
 IN_THE_MODEL = {"separation", "unidentified", "unscaled", "ridge"}
 
@@ -96,13 +96,22 @@ def longer_run(run: Measurements) -> list[Fact]:
     return [_length(run, "longer_run", needed)]
 
 
-def with_usual_length(run: Measurements, cause: Finding) -> Finding:
-    """Have a short run's model mended at the usual length, to spare a second refit."""
-    short = run.fit.shape[1] < limits.DEFAULT_DRAWS and run.lowest_ess < run.least_ess
-    if not (short and run.model.data and cause.kind in IN_THE_MODEL):
-        return cause
-    more = _length(run, "longer_too", limits.DEFAULT_DRAWS)
-    return replace(cause, cure=[*cause.cure, more])
+def sparing_a_refit(run: Measurements, causes: Sequence[Finding]) -> Finding:
+    """Add to the last cause the settings that the mended model is likely to need."""
+    model, last, more = run.model, causes[-1], []
+    if not (model.data and last.kind in IN_THE_MODEL):
+        return last
+    # The SD of a smooth, or of a few groups, diverges in a sound model too.
+    mended = {label for each in causes for label in each.parameters}
+    few = {x.name for x in model.groups.values() if x.levels <= limits.FEW_LEVELS}
+    sds = (x for x in model.quantities if x.role in (Role.SMOOTH_SD, Role.GROUP_SD))
+    prone = any(x.group in {"", *few} and x.label not in mended for x in sds)
+    target = limits.ACCEPTANCE_TARGETS[0]
+    if prone and run.divergences and (run.fit.record.adapt_delta or 0) < target:
+        more.append(Fact("steps_too", target=target))
+    if run.fit.shape[1] < limits.DEFAULT_DRAWS and run.lowest_ess < run.least_ess:
+        more.append(_length(run, "longer_too", limits.DEFAULT_DRAWS))
+    return replace(last, cure=[*last.cure, *more])
 
 
 def longer_warmup(run: Measurements, unsettled: int) -> list[Fact]:
@@ -214,7 +223,9 @@ def off_the_ridge(predictors: list[Predictor], one: Quantity, other: Quantity) -
         ]
         # Two predictors with nothing in common are alike wherever their zeros lie.
         if all(used) and used[0].isdisjoint(used[1]):
-            return Fact("combine")
+            # A proper prior would fall on the rotated coefficients, and be another.
+            same = all_flat(predictor.effects) and predictor.model.in_main_formula(one)
+            return Fact("rotate" if same else "combine")
         columns = {
             column: predictor.values(column)
             for effect, column, _ in predictor.numeric()

@@ -39,7 +39,7 @@ def design_faults(run: Measurements) -> list[Finding]:
             for fault in rule(predictor)
         ]
         if not faults or rows >= count_rows(run.model):
-            return _joined(faults) + list(_repeated_intercepts(run))
+            return _joined([*faults, *_repeated_intercepts(run)])
         rows *= limits.MORE_ROWS
 
 
@@ -48,7 +48,8 @@ def _joined(faults: list[Finding]) -> list[Finding]:
     joined: dict[object, Finding] = {}
     for fault in faults:
         first = fault.seen[0]
-        key = fault.flat, first.name, str(first.values.get("cell", id(first)))
+        place = first.values.get("cell", first.values.get("group", id(first)))
+        key = fault.flat, first.name, str(place)
         if old := joined.get(key):
             names = [*old.parameters, *fault.parameters]
             more = [x for x in old.cure if repr(x) not in map(repr, fault.cure)]

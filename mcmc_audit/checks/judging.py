@@ -62,7 +62,7 @@ def _diagnosis(run: Measurements, faults: Sequence[Finding]) -> Diagnosis:
         seen = [Fact("different_analyses"), *causes[0].seen]
         causes[0] = replace(causes[0], seen=seen)
     if causes:
-        causes[-1] = cures.with_usual_length(run, causes[-1])
+        causes[-1] = cures.sparing_a_refit(run, causes)
     problems = [_with_cure(run, each, problems, causes) for each in problems]
     flat = [fault for fault in faults if fault.flat]
     for kind in dict.fromkeys(each.kind for each in flat):

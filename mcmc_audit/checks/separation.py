@@ -54,12 +54,13 @@ def separation(predictor: Predictor) -> Iterator[Finding]:
     """Find the coefficients of a linear predictor that the data cannot bound."""
     outcomes = _outcomes(predictor) if predictor.effects else []
     cells = sorted(_pure_cells(predictor, outcomes), key=lambda x: -x[0]["rows"])
-    cuts = list(_cuts(predictor, outcomes))
+    cuts = sorted(
+        _cuts(predictor, outcomes), key=lambda x: (-x[0]["moved"], -len(x[1]))
+    )
     flat = [[x for x in found if all_flat(x[1])] for found in (cells, cuts)]
     found = flat[0] or flat[1] or cells or cuts
-    if (
-        predictor.first.nlpar
-    ):  # with no link to go by, the draws must be seen to run off
+    # With no link to go by, the draws must be seen to run off.
+    if predictor.first.nlpar:
         far = limits.RUNS_OFF_ANY_SCALE
         found = [x for x in found if reach(predictor.run, labels_of(x[1])) > far]
     if not found:
@@ -142,7 +143,8 @@ def _cuts(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:
             if slope is None or shift is None:
                 continue
             terms = list(dict.fromkeys(":".join(predictor.term(x)) for x in effects))
-            seen = Fact("cut", rows=int(rows.sum()), cell=cell, terms=terms)
+            count, moved = int(rows.sum()), np.count_nonzero(x[rows])
+            seen = Fact("cut", rows=count, moved=moved, cell=cell, terms=terms)
             yield seen, list(dict.fromkeys(slope + shift))
             if all_flat(slope + shift):
                 break

@@ -309,8 +309,8 @@ SEEN = {
     "always": "In all {rows:#row}{cell:where}, {outcome:cell}.",
     "never": "In the {rows:#row}{cell:where}, {outcome:never}.",
     "cut": (
-        "Ties aside, {terms:sum} sorts all {rows:#row}{cell:where} by their outcome, "
-        "with no exception."
+        "Ties aside, a cut in {terms:sum} parts one outcome from the rest in all "
+        "{rows:#row}{cell:where}."
     ),
     "unbounded": (
         "So the data set no limit on the effect: a larger one always fits better."
@@ -456,6 +456,7 @@ CURES = {
     "usual_depth": "The limit was set to {limit}. Put it back to {depth}.",
     # Divergences
     "smaller_steps": "Raise {setting} to {target}, for smaller steps.",
+    "steps_too": "This model may diverge anyway, so raise {setting} to {target}.",
     "room_for_steps": "Raise the maximum tree depth to {depth}, to make room for them.",
     "longer_too": "The ESS is low as well, so keep {draws:,} draws in each chain.",
     "steps_are_small": (
@@ -526,6 +527,11 @@ CURES = {
     "combine": (
         "The two predictors measure nearly the same thing. Combine them, choose the "
         f"one that your question is about, or give both an informative prior. {CHANGE}"
+    ),
+    "rotate": (
+        "The two predictors measure nearly the same thing. A QR decomposition lets the "
+        "sampler fit this same model, but neither one's own effect will be precise. "
+        "For that, combine them, or choose the one that your question is about."
     ),
     "centre_or_combine": (
         "If one of these is an intercept or part of an interaction, centre the "

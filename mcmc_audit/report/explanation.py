@@ -191,7 +191,7 @@ class Writer(Formatter):
     def said(self, facts: Iterable[Fact], table: Mapping[str, str]) -> str:
         setting = self.fit.program.acceptance_setting
         said = (self.format(table[x.name], setting=setting, **x.values) for x in facts)
-        return printable(" ".join(said))
+        return printable(" ".join(dict.fromkeys(said)))
 
     def labels(self, labels: Iterable[str]) -> list[str]:
         return list(map(self.voice.label, labels))

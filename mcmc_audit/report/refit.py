@@ -24,13 +24,13 @@ def refit(
         return ""
     parts: dict[str, list[str]] = defaultdict(list)
     for step in steps:
-        if step.name == "longer_too" and not parts:  # alone, it would cure nothing
+        if step.name.endswith("_too") and not parts:  # alone, it would cure nothing
             continue
         for argument, value in _changes(fit, step, name, label):
             if value not in parts[argument]:
                 parts[argument].append(value)
 
-    arguments = []
+    arguments, before = [], "".join(parts.pop("before", []))
     if "drop" in parts or "lf" in parts:
         # Of a term such as (1 | a/b), the parts that were not dropped are put back.
         drop, whole, pieces = (parts.pop(x, []) for x in ("drop", "whole", "pieces"))
@@ -50,7 +50,7 @@ def refit(
     arguments += [f"{argument} = {values[0]}" for argument, values in parts.items()]
     if not arguments:
         return ""
-    return fit.program.update.format(fit=name, arguments=", ".join(arguments))
+    return before + fit.program.update.format(fit=name, arguments=", ".join(arguments))
 
 
 def _control(fit: Fit, parts: dict[str, list[str]]) -> list[str]:
@@ -85,7 +85,7 @@ def _changes(
         case _ if "warmup" in step.values:
             total = step["draws"] * (fit.record.thin or 1) + step["warmup"]
             yield from [("iter", str(total)), ("warmup", str(step["warmup"]))]
-        case "smaller_steps":
+        case "smaller_steps" | "steps_too":
             yield "adapt_delta", str(step["target"])
         case "deeper_trees" | "usual_depth" | "room_for_steps":
             yield "max_treedepth", str(step["depth"])
@@ -108,6 +108,11 @@ def _changes(
             for term in step["terms"]:
                 new = (call.format(x) if x in step["columns"] else x for x in term)
                 yield from [("drop", ":".join(term)), ("pieces", ":".join(new))]
+        case "rotate" if sets_priors:  # as an argument, update() would lose it
+            yield "before", f'{name}$formula <- bf({name}$formula, decomp = "QR"); '
+            yield "recompile", "TRUE"
+        case "rotate":
+            yield "QR", "TRUE"
         case "give_a_prior" if not sets_priors:
             usual = step["sd"] == COEFFICIENT_PRIOR
             scaled = "" if usual else ", autoscale = TRUE"

@@ -109,6 +109,28 @@ PRIOR = 'prior = set_prior("normal(0, 2.5)", class = "b", coef = '
         ),
         ("too_short", "too_short", "slow", {}, "iter = "),
         (
+            "token_mv",
+            "unidentified",
+            "drop_group",
+            {"group": "token"},
+            'prior = set_prior("constant(0)", class = "sd", coef = "Intercept", group',
+        ),
+        (
+            "disc_mv",
+            "unidentified",
+            "fix_disc",
+            {},
+            'prior = set_prior("constant(0)", class = "b", coef = "conda", resp = "y"',
+        ),
+        (
+            "signs",
+            "modes",
+            "keep_positive",
+            {},
+            'prior = set_prior("normal(0, 5)", class = "b", nlpar = "a", lb = 0))',
+        ),
+        ("two_slopes", "modes", "place_components", {"means": [3, -2.9]}, "prior = "),
+        (
             "short_warmup",
             "short_warmup",
             "untuned",
@@ -330,7 +352,9 @@ def test_of_a_nested_term_only_what_cannot_be_estimated_goes(
     more["divergent__"] = chains(rng) > 2.3
     coefs = ["ab", "ac"] if terms.startswith("a") else []
     found = audited(rng, f"y ~ {terms}", coefs, data, more=more)
-    line = f"fit <- update(fit, formula. = . ~ . {change})"
+    # Where a group of few levels stays, the divergences may be its own.
+    steps = ", control = list(adapt_delta = 0.99)" * (change != "- (1 | a/b)")
+    line = f"fit <- update(fit, formula. = . ~ . {change}{steps})"
     assert explain(found).causes[0].code == line
 
 
@@ -354,6 +378,7 @@ def test_a_large_predictor_is_blamed_only_if_the_sampler_labours(rng):
     [
         ("y ~ n + (1 + n | g)", ["sd_g__n"], "n = as.numeric(scale(n))))"),
         ("y | rate(n) ~ n", [], ". ~ . - n + scale(n))"),
+        ("y ~ n + offset(log(n))", [], ". ~ . - n + scale(n))"),
         ("y | weights(n) ~ n + (1 + n | g)", ["sd_g__n"], ""),
     ],
 )
@@ -580,3 +605,28 @@ def test_a_cell_of_zero_counts_is_separation(rng, family):
     data["y"] = 3 * (1 - data["y"])
     model = "y | trials(5) ~ cond", ["condb", "condc"], data, family
     assert audited(rng, *model, link="log").causes[0].parameters == ["b_condc"]
+
+
+def test_a_cut_is_told_of_the_rows_that_it_sorts(rng):
+    cond, x = np.arange(90) % 3, rng.normal(size=90)
+    y = np.where(cond == 2, x > 0, rng.random(90) < 0.5)
+    coefs = ["condb", "condc", "x", "condb:x", "condc:x"]
+    data = {"y": y, "cond": factor(cond), "x": x}
+    (cause,) = audited(rng, "y ~ cond * x", coefs, data, "bernoulli").causes
+    assert [fact["rows"] for fact in cause.seen if fact.name == "cut"] == [30]
+
+
+@pytest.mark.parametrize(("prior", "cure"), [("", "rotate"), ("cauchy", "combine")])
+def test_a_ridge_is_rotated_only_if_no_prior_would_turn_with_it(prior, cure):
+    fit = read_fit(FITS / "near_pair.rds")
+    specification = replace(fit.specification, priors=[Prior(prior, "b")])
+    (cause,) = judge(replace(fit, specification=specification)).causes
+    assert (cause.kind, cause.cure[0].name) == ("ridge", cure)
+
+
+@pytest.mark.parametrize(("gap", "causes"), [(20, ["modes"]), (1e12, [])])
+def test_a_chain_that_has_run_off_is_in_no_mode(rng, gap, causes):
+    data = {"y": rng.random(60) < 0.5, "x": rng.normal(size=60)}
+    more = {"b_x": gap * (chains(rng) / 20 + (np.arange(4) > 0)[:, None])}
+    found = audited(rng, "y ~ x", [], data, "bernoulli", more=more)
+    assert kinds(found.causes) == causes

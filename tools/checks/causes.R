@@ -79,6 +79,22 @@ development <- list(
     y ~ cond + freq + (1 | speaker), iter = 515, warmup = 15),
   two_peaks = case("modes", design(10, 8), y <- hz(7 * (freq > 0)),
     y ~ 1, mixture(gaussian, gaussian, order = "none"), chains = 6, iter = 1000),
+  token_mv = case("unidentified", design(10, 6), { y <- hz(eta); z <- hz(-eta); token <- factor(seq_along(y)) },
+    bf(mvbind(y, z) ~ cond + (1 | token)) + set_rescor(FALSE), iter = 1000),
+  disc_mv = case("unidentified", design(conds = 2), { y <- rating(eta); z <- hz(eta) },
+    bf(y ~ cond + freq, disc ~ 0 + cond, family = cumulative("probit")) + bf(z ~ cond, family = gaussian()) + set_rescor(FALSE), iter = 1000),
+  signs = case("modes", design(10, 6), y <- noisy(4 * freq),
+    bf(y ~ a^2 * freq, a ~ 1, nl = TRUE), prior = prior(normal(0, 5), nlpar = a), chains = 6, iter = 1000),
+  two_slopes = case("modes", design(12, 10), y <- noisy(freq * sample(c(-3, 3), length(eta), TRUE), 0.5),
+    y ~ freq, mixture(gaussian, gaussian, order = "none"), chains = 6, iter = 1000),
+  smooth_cut = case("separation", design(10, 6), y <- as.integer(freq > 0.2),
+    y ~ s(freq, k = 5), bernoulli(), iter = 1000),
+  mo_cut = case("separation", design(10, 6), { level <- ordered(as.integer(speaker) %% 4); y <- as.integer(level > "1") },
+    y ~ mo(level), bernoulli(), iter = 1000),
+  near_pair = case("ridge", design(10, 6), { y <- hz(eta); other <- freq + rnorm(length(eta), 0, 0.001) },
+    y ~ cond + freq + other, iter = 1000),
+  trials_year = case("ridge", design(10, 6), { year <- round(1980 + 8 * freq); n <- rep(30, length(eta)); y <- rbinom(length(n), n, plogis(eta)) },
+    y | trials(n) ~ cond * year + (1 | speaker), binomial(), iter = 1000, init = 0, also = "unscaled"),
 
   walled_slope = case("no rule", design(), y <- hz(eta),
     y ~ freq, prior = prior(uniform(-15, 15), class = b)),
@@ -227,6 +243,9 @@ sound <- function(fit, cause) {
   designs <- sapply(grep("^X(_|$)", names(given), value = TRUE), simplify = FALSE, function(part) {
     X <- given[[part]]
     X <- X[, !sprintf("%s_%s", sub("X", "b", part), colnames(X)) %in% b$variable[b$sd == 0], drop = FALSE]
+    # Under QR the sampler sees orthogonal columns, if the design has full rank.
+    if (identical(attr(fit$formula$formula, "decomp"), "QR") && part == "X" && qr(X)$rank == ncol(X))
+      X[, apply(X, 2, sd) > 0] <- scale(qr.Q(qr(X))[, apply(X, 2, sd) > 0])
     # An ordinal model's thresholds take the place of an intercept, for mu and for disc.
     if ("nthres" %in% names(given)) cbind(1, X) else X
   })
@@ -306,7 +325,7 @@ rows <- lapply(names(cases), function(name) {
     call <- as.call(c(quote(brm), case$arguments, data = quote(d), seed = seed))
     quietly(saveRDS(eval(call, workspace), path(name)))
   }
-  if (given$step == "keep" && name %in% c(names(cases)[1:17], "accuracy")) keep(name)
+  if (given$step == "keep" && (!case$cause %in% c("no rule", "healthy") || name == "accuracy")) keep(name)
   if (given$step == "follow") follow(name, case, workspace)
 })
 if (given$step == "follow") print(do.call(rbind, rows), row.names = FALSE, width = 120)

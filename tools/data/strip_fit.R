@@ -25,7 +25,7 @@ without_paths <- function(settings) Filter(\(x) !any(grepl("/", x, fixed = TRUE)
 # rounds the other draws.
 shrink <- function(fit, groups, digits = 6) {
   sim <- fit$fit@sim
-  kept <- !grepl(sprintf("^r_(%s)\\[", paste(groups, collapse = "|")), sim$fnames_oi)
+  kept <- !grepl(sprintf("^r_(%s)(__\\w+)?\\[", paste(groups, collapse = "|")), sim$fnames_oi)
   sim$samples <- lapply(sim$samples, function(chain) {
     small <- lapply(chain[kept], signif, digits)
     about <- attributes(chain)

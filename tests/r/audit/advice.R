@@ -18,8 +18,8 @@ advice <- function(m1) {
   report <- audit(m1)
   line <- setdiff(c(report$causes$code, report$problems$code), "")
   cat(line, sep = "\n")
-  stopifnot(length(line) == 1, startsWith(line, "m1 <- update(m1, "))
-  str2lang(line)
+  stopifnot(length(line) == 1, grepl("m1 <- update(m1, ", line, fixed = TRUE))
+  str2expression(line)
 }
 typed <- function(m1) suppressMessages(tryCatch(eval(advice(m1)), stan = identity))
 has <- function(refit, code) grepl(code, refit$code, fixed = TRUE)
@@ -36,12 +36,20 @@ stopifnot(has(typed(stored("floor")), "normal_lpdf(b[2] | 0, 2.5)"),
           has(typed(stored("always")), "normal_lpdf(b[1] | 0, 2.5)"),
           has(typed(stored("no_zeros")), "normal_lpdf(b_zi[1] | 0, 2.5)"),
           has(typed(stored("no_taps")), "normal_lpdf(b_mutap[1] | 0, 2.5)"),
-          has(typed(stored("second_response")), "normal_lpdf(b_right[2] | 0, 2.5)"))
+          has(typed(stored("second_response")), "normal_lpdf(b_right[2] | 0, 2.5)"),
+          has(typed(stored("mo_cut")), "normal_lpdf(bsp[1] | 0, 2.5)"))
+refit <- typed(stored("smooth_cut"))
+stopifnot(has(refit, "normal_lpdf(bs[1] | 0, 2.5)"), refit$control$adapt_delta == 0.99)
 
 # Each component of a mixture gets a place of its own.
 code <- typed(stored("two_peaks"))$code
 places <- regmatches(code, gregexpr("(?<=normal_lpdf\\(Intercept_mu. \\| )[-0-9.]+", code, perl = TRUE))
 stopifnot(length(unique(places[[1]])) == 2, grepl("ordered[2] ordered_Intercept", code, fixed = TRUE))
+refit <- typed(stored("two_slopes"))
+stopifnot(has(refit, "normal_lpdf(b_mu1[1] | 3"), has(refit, "normal_lpdf(b_mu2[1] | -"))
+# Of two signs, one is left, and the prior stays.
+refit <- typed(stored("signs"))
+stopifnot(has(refit, "vector<lower=0>[K_a] b_a;"), has(refit, "normal_lpdf(b_a | 0, 5)"))
 
 # What cannot be estimated goes, and nothing else does.
 estimated <- function(refit) {
@@ -66,6 +74,10 @@ for (name in c("disc", "disc_intercept")) {
   refit <- typed(stored(name))
   stopifnot(identical(colnames(refit$sdata$X_disc), "condb"), ncol(refit$sdata$X) == 2)
 }
+# With several responses, update() cannot change the formula.
+refit <- typed(stored("token_mv"))
+stopifnot(has(refit, "sd_1[1] = 0;"), has(refit, "sd_2[1] = 0;"),
+          has(typed(stored("disc_mv")), "b_disc_y[1] = 0;"))
 m1 <- stored("disc")
 m1$family <- m1$formula$family <- acat("probit")
 stopifnot(has(typed(m1), "normal_lpdf(b_disc | 0, 1)"))
@@ -78,6 +90,21 @@ line <- advice(m1)
 m1$data$year[1] <- NA
 X <- suppressWarnings(suppressMessages(tryCatch(eval(line), stan = identity)))$sdata$X
 stopifnot(nrow(X) == 59, abs(mean(X[, 2])) < 1e-8, all.equal(X[, 3], X[, 2]^2))
+# An offset keeps the raw column.
+m1 <- stored("raw_count")
+m1$formula$formula <- y ~ cond + count + offset(log(count)) + (1 | speaker)
+refit <- typed(m1)
+stopifnot(all.equal(sd(refit$sdata$X[, "scalecount"]), 1), ncol(refit$sdata$X) == 4,
+          refit$sdata$offsets == log(m1$data$count))
+m1 <- stored("trials_year")
+m1$formula$formula <- y | trials(n) + weights(year) ~ cond * year + (1 | speaker)
+refit <- typed(m1)
+stopifnot(ncol(refit$sdata$X) == 6, max(abs(refit$sdata$X)) < 50, refit$sdata$weights == m1$data$year)
+
+# Two predictors that are nearly the same both stay.
+m1 <- stored("near_pair")
+refit <- typed(m1)
+stopifnot(has(refit, "qr_thin_Q(Xc)"), identical(refit$sdata$X, standata(m1)$X))
 
 # The sampler's settings reach Stan, and the model stays.
 dialects <- stored("three_dialects")
@@ -99,6 +126,8 @@ m1 <- refitted(arm("stan_glm", y ~ cond, "binomial", d, prior = NULL, iter = 100
 stopifnot(prior_summary(m1)$prior$scale == 2.5, max(abs(coef(m1))) < 10)
 m1 <- refitted(arm("stan_glm", I(freq > 0) ~ ms, "binomial", transform(d, ms = 40 * freq), prior = NULL, iter = 1000))
 stopifnot(all.equal(c(prior_summary(m1)$prior$adjusted_scale), 2.5 / sd(40 * d$freq)))
+m1 <- refitted(arm("stan_glm", y ~ freq + other, data = stored("near_pair")$data, prior = NULL, iter = 600))
+stopifnot(length(coef(m1)) == 3, audit(m1)$passed)
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, chains = 1))
 stopifnot(m1$stanfit@sim$chains == 4)
 m1 <- refitted(arm("stan_glm", y ~ freq, "binomial", d, iter = 560, warmup = 500))

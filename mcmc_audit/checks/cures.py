@@ -135,6 +135,10 @@ def longer_warmup(run: Measurements, unsettled: int) -> list[Fact]:
 def smaller_steps(run: Measurements) -> list[Fact]:
     """Raise the target acceptance rate by a step, if that may still help."""
     target, statistics = run.fit.record.adapt_delta, run.fit.statistics
+    # Stan tunes each chain's step size by itself, and the target acts only on that.
+    steps = statistics.get("step_size", np.empty(0))
+    if run.fit.program.stan and len(steps) > 1 and np.ptp(steps) == 0:
+        return [Fact("tune_the_steps")]
     if target is None:
         high = np.mean(statistics.get("acceptance_rate", 0)) > limits.ACCEPTS_NEARLY_ALL
         target = limits.ACCEPTANCE_TARGETS[0] if high else 0

@@ -459,6 +459,9 @@ CURES = {
     "steps_too": "This model may diverge anyway, so raise {setting} to {target}.",
     "room_for_steps": "Raise the maximum tree depth to {depth}, to make room for them.",
     "longer_too": "The ESS is low as well, so keep {draws:,} draws in each chain.",
+    "tune_the_steps": (
+        "Every chain had the same step size. If you set it, let warmup tune it instead."
+    ),
     "steps_are_small": (
         "The steps are as small as {setting} can usefully make them, so it is the "
         "model that has to change."

@@ -630,3 +630,13 @@ def test_a_chain_that_has_run_off_is_in_no_mode(rng, gap, causes):
     more = {"b_x": gap * (chains(rng) / 20 + (np.arange(4) > 0)[:, None])}
     found = audited(rng, "y ~ x", [], data, "bernoulli", more=more)
     assert kinds(found.causes) == causes
+
+
+@pytest.mark.parametrize(
+    ("spread", "cure"), [(0, "tune_the_steps"), (0.01, "too_many_divergences")]
+)
+def test_the_model_is_not_blamed_for_a_step_size_that_was_set(rng, spread, cure):
+    steps = np.full(SHAPE, 0.2) + spread * np.arange(4)[:, None]
+    more = {"divergent__": rng.random(SHAPE) < 0.2, "stepsize__": steps}
+    (problem,) = audited(rng, "y ~ 1", [], {"y": np.arange(9)}, more=more).problems
+    assert [step.name for step in problem.cure] == [cure]

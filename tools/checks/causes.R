@@ -127,106 +127,134 @@ development <- list(
     bf(y ~ cond + freq) + lf(disc ~ 0 + cond, cmc = FALSE), cumulative("probit")))
 
 unseen <- list(
-  island_cell = case("separation", design(14, 8), {
-    island <- (as.integer(word) %% 2) - 0.5; long <- (as.integer(word) > 4) - 0.5
-    accepted <- binary(eta + 0.6 - 0.5 * long) * !(island > 0 & long > 0) },
-    accepted ~ island * long + (1 | speaker), bernoulli(), iter = 1000),
-  relativizers = case("separation", design(12, 4), {
-    genre <- factor(cond, labels = c("academic", "news", "speech")); n <- sample(15:40, length(eta), TRUE)
-    uses <- t(sapply(seq_along(n), function(i) rmultinom(1, n[i], c(1, exp(0.3 * eta[i]), 0.6 * (genre[i] != "academic")))))
-    colnames(uses) <- c("that", "which", "zero") },
-    uses | trials(n) ~ genre, multinomial(), iter = 1000),
-  always_pause = case("separation", design(12, 10), {
-    boundary <- factor(cond, labels = c("word", "phrase", "utterance"))
-    pause <- rgamma(length(eta), 4, 4 / exp(-1.2 + 0.3 * eta)) * (boundary == "utterance" | binary(eta)) },
-    bf(pause ~ boundary + freq, hu ~ boundary + freq), hurdle_gamma(), iter = 1000),
-  no_third_generation = case("unidentified", subset(design(36, 1), speaker != 36), {
-    town <- factor(c("boston", "lowell", "salem")[pmin((as.integer(speaker) - 1) %/% 11 + 1, 3)])
-    generation <- ordered(as.integer(speaker) %% ifelse(town == "salem", 2, 3) + 1)
-    switches <- counts(0.5 * eta + 0.4 * as.integer(generation)) },
-    switches ~ town / generation, poisson(), iter = 1000),
-  surprisal_twice = case("unidentified", design(10, 7), {
-    cloze <- plogis(freq - 1); surprisal <- -log2(cloze); n400 <- placed(-eta + rt(length(eta), 5), -2, 4) },
-    n400 ~ surprisal + cond + log(cloze), student(), iter = 1000),
-  lexicon_norms = case("unidentified", design(1, 120, 2), {
-    letters_z <- rnorm(length(eta)); class <- factor(cond, labels = c("noun", "verb")); rt <- ms(eta + 0.3 * letters_z) },
-    rt ~ freq * letters_z + class + (1 | word), lognormal()),
-  accent_ratings = case("unidentified", design(12, 7, 2), {
-    listener <- factor(as.integer(speaker) %% 2, labels = c("naive", "trained")); accent <- rating(eta) },
-    bf(accent | thres(4) ~ cond + listener, disc ~ 0 + listener), acat(threshold = "equidistant"), iter = 1000),
-  population = case("unscaled", design(12, 6), {
-    stock <- speaker; speakers <- round(exp(13 + 2.2 * freq)); tonal <- cond == "b"
-    phonemes <- round(exp(placed(noisy(eta + 0.6 * freq), 3.4, 0.3))) },
-    phonemes ~ speakers + tonal + (1 | stock), lognormal(), iter = 1000),
-  cue_trading = case("ridge", design(5, 25), {
-    f3 <- seq(2300, 2700, 100)[speaker]; f0 <- 200 + 5 * (as.integer(word) %% 5)
-    heard_l <- binary((f3 - 2500) / 130 + (f0 - 210) / 15) },
-    heard_l ~ f3 * f0, bernoulli(), iter = 1000, init = 0, also = "unscaled"),
-  three_labs = case("funnel", design(3, 30, 2, sd = 0.3), {
-    lab <- speaker; ids <- (cond == "b") - 0.5; looking <- rgamma(length(eta), 6, 6 / exp(2 + 0.25 * eta)) },
-    looking ~ ids + (1 + ids | lab), Gamma("log")),
-  dialect_map = case("funnel", design(70, 1), {
-    east <- runif(length(eta)); north <- runif(length(eta)); distance <- placed(noisy(2 * east - north, 0.3), 0, 1) },
-    distance ~ s(east, k = 6) + s(north, k = 6)),
-  quick_formants = case("too_short", design(16, 8, 2, sd = 1), {
-    f1 <- hz(eta); f2 <- 3 * hz(0.5 * eta + rnorm(16)[speaker]) },
-    bf(mvbind(f1, f2) ~ cond + (1 | p | speaker)) + set_rescor(TRUE), iter = 620, warmup = 500, control = careful),
-  hasty_fillers = case("short_warmup", design(16, 7), {
-    level <- ordered(as.integer(speaker) %% 4, labels = c("A2", "B1", "B2", "C1"))
-    fillers <- rnbinom(length(eta), 5, mu = exp(3.2 + 0.4 * eta - 0.3 * as.integer(level))) },
-    fillers ~ mo(level) + freq + (1 | speaker), negbinomial(), iter = 510, warmup = 10),
-  regularizers = case("modes", design(60, 1), {
-    n <- rep(24, length(eta)); majority <- rbinom(length(n), n, ifelse(binary(0 * eta), 0.93, 0.55)) },
-    majority | trials(n) ~ 1, mixture(binomial, binomial, order = "none"), chains = 6, iter = 1000),
+  crisp_boundary = case("separation", design(6, 9, 2), {
+    vot <- as.integer(word) - 5.5; context <- factor(cond, labels = c("fast", "slow")); heard_p <- as.integer(vot > 0) },
+    heard_p ~ vot + context, bernoulli(), iter = 1000),
+  goed_errors = case("separation", design(24, 3), {
+    child <- speaker; stage <- factor(c("age3", "age5", "age9")[as.integer(child) %% 3 + 1]); verbs <- sample(8:16, 72, TRUE)
+    regularized <- rbinom(72, verbs, plogis(eta - 1) * (stage != "age9")) },
+    regularized | trials(verbs) ~ stage + freq + (1 | child), binomial("cloglog"), iter = 1000),
+  statute_contractions = case("separation", design(80, 1, 4), {
+    register <- factor(cond, labels = c("blogs", "fiction", "letters", "statutes")); kwords <- runif(80, 1, 5)
+    contractions <- rnbinom(80, 3, mu = kwords * exp(1 + 0.5 * eta)) * (register != "statutes") },
+    contractions ~ register + offset(log(kwords)), negbinomial(), iter = 1000),
+  closure_voicing = case("separation", design(15, 10), {
+    position <- factor(cond, labels = c("initial", "intervocalic", "postnasal")); partial <- rbeta(150, 3 * exp(0.3 * eta), 3)
+    voiced <- ifelse(binary(0 * eta - 0.3), pmax(binary(0 * eta), position == "postnasal"), partial) },
+    bf(voiced ~ position + freq, coi ~ position), zero_one_inflated_beta(), iter = 1000),
+  velar_gap = case("unidentified", subset(design(8, 6), word != 6), {
+    place <- factor(c("coronal", "labial", "velar")[(as.integer(word) + 1) %/% 2]); lenis <- as.integer(word) %% 2 == 0
+    closure <- placed(noisy(eta - lenis) + rexp(40), 90, 20) },
+    closure ~ place * lenis, skew_normal(), iter = 1000),
+  residence_years = case("unidentified", design(55, 1), {
+    onset <- sample(4:25, 55, TRUE); residence <- sample(2:20, 55, TRUE); age <- onset + residence
+    nativelike <- plogis(noisy(1.5 - 0.08 * onset + 0.03 * residence, 0.5)) },
+    nativelike ~ onset + residence + age, Beta(), iter = 1000),
+  talker_and_gender = case("unidentified", design(6, 10, 2), {
+    talker <- speaker; gender <- factor(as.integer(talker) > 3, labels = c("f", "m")); cog <- noisy(6.5 + 0.5 * eta, 0.5) },
+    bf(cog ~ cond + freq, sigma ~ gender + talker), iter = 1000),
+  dative_gap = case("unidentified", subset(design(12, 8), word != 4), {
+    pronoun <- as.integer(word) %% 2; animate <- as.integer(as.integer(word) %in% c(1, 2, 5, 6))
+    recipient <- factor(ifelse(pronoun, "pronoun", ifelse(word == 2, "name", "noun")))
+    animacy <- factor(animate, labels = c("inanimate", "animate")); double_object <- binary(0.5 * eta + 0.4 * pronoun) },
+    double_object ~ 0 + recipient:animacy + freq, bernoulli("probit"), iter = 1000),
+  reader_by_item = case("unidentified", design(14, 10, 2, word_sd = 0.6), {
+    reader <- speaker; item <- word; log_gaze <- placed(noisy(eta), 5.5, 0.35) },
+    log_gaze ~ cond + (1 | reader) + (1 | item) + (1 | reader:item)),
+  signed_iconicity = case("unidentified", design(10, 9), {
+    raters <- factor(as.integer(speaker) %% 3, labels = c("deaf", "hearing", "learner")); iconicity <- rating(eta) },
+    bf(iconicity ~ freq + raters, disc ~ 0 + raters), sratio(), iter = 1000),
+  bigram_probability = case("unscaled", design(10, 7, 2), {
+    string_p <- exp(freq * 0.7 - 32); regressions <- counts(eta) },
+    regressions ~ string_p + cond + (1 | speaker), poisson(), iter = 1000),
+  sample_offset = case("unscaled", design(8, 8, 2), {
+    sample_index <- round(runif(64, 0, 44100 * 3600)); rate <- placed(noisy(eta + sample_index / 1e8), 5, 0.8) },
+    rate ~ sample_index + cond + freq, student(), iter = 1000),
+  rounded_segments = case("ridge", design(8, 8), {
+    burst <- rnorm(64, 60, 18); nucleus <- rnorm(64, 160, 45); syllable <- round(burst + nucleus, 1)
+    prominence <- rating(0.5 * eta + (nucleus - 160) / 45) },
+    prominence ~ burst + nucleus + syllable, cumulative(), iter = 1000),
+  mel_and_bark = case("ridge", design(10, 6, 2), {
+    hertz <- 560 + 22 * freq; mel <- as.vector(scale(log(1 + hertz / 700)))
+    bark <- as.vector(scale(13 * atan(0.00076 * hertz) + 3.5 * atan((hertz / 7500)^2))); vowel <- ms(eta) / 5 },
+    vowel ~ mel + bark + cond + (1 | speaker), Gamma("log"), iter = 1000),
+  macroareas = case("funnel", design(4, 20, 2, sd = 0.15), {
+    macroarea <- speaker; verb_final <- cond == "b"; cases <- counts(eta) },
+    cases ~ verb_final + (1 | macroarea), poisson()),
+  straight_change = case("funnel", design(60, 1, 2, sd = 0), {
+    decade <- runif(60, -2, 2); clauses <- sample(30:90, 60, TRUE); do_support <- rbinom(60, clauses, plogis(0.9 * decade)) },
+    do_support | trials(clauses) ~ cond + s(decade, by = cond, k = 5), binomial()),
+  two_interviewers = case("funnel", design(2, 40, 2, sd = 0.3), {
+    interviewer <- speaker; style <- factor(cond, labels = c("casual", "reading")); nasalance <- plogis(0.4 * noisy(eta) - 0.5) },
+    nasalance ~ style + freq + (1 | interviewer), Beta()),
+  pilot_vocabulary = case("too_short", design(25, 4, sd = 0.9), {
+    child <- speaker; visit <- as.integer(word) - 2.5; produced <- rbinom(100, 40, plogis(noisy(eta + 0.6 * visit, 0.4))) },
+    produced | trials(40) ~ visit + freq + (1 | child), beta_binomial(), chains = 2, iter = 1200, warmup = 1000, control = careful),
+  rushed_decisions = case("short_warmup", design(12, 8, 2, word_sd = 0.5), {
+    prime <- factor(cond, labels = c("related", "unrelated")); speed <- placed(eta + rt(96, 6), -1.6, 0.25) },
+    speed ~ prime + freq + (1 | speaker) + (1 | word), student(), iter = 1008, warmup = 8, control = careful),
+  gesture_peak = case("modes", design(50, 1), {
+    onset <- runif(50, -2, 2); gesture <- noisy(1.5 * exp(-(onset - 0.3)^2 / 0.72), 0.15) },
+    bf(gesture ~ height * exp(-(onset - peak)^2 / (2 * width^2)), height + peak + width ~ 1, nl = TRUE), chains = 6,
+    prior = prior(normal(1.5, 0.5), nlpar = height, lb = 0) + prior(normal(0, 0.5), nlpar = peak) +
+      prior(normal(0, 1), nlpar = width)),
 
-  critical_period = case("no rule", design(70, 1), {
-    arrival <- runif(length(eta), 3, 35); score <- placed(noisy(-2.5 * (arrival > 16)), 0, 1) },
-    bf(score ~ early + fall * step(arrival - cutoff), early + fall + cutoff ~ 1, nl = TRUE), iter = 1000,
-    prior = prior(normal(0, 2), nlpar = early) + prior(normal(0, 2), nlpar = fall) +
-      prior(normal(15, 5), nlpar = cutoff, lb = 3, ub = 35), also = "too_short"),
-  web_counts = case("no rule", design(15, 3, sd = 1), {
-    verb <- speaker; n <- round(runif(length(eta), 2e5, 2e6)); passive <- rbinom(length(n), n, plogis(eta - 1.5)) },
-    passive | trials(n) ~ cond + freq + (1 | verb), binomial(), iter = 1000, also = c("ridge", "too_short")),
-  many_features = case("no rule", design(40, 1), {
-    features <- matrix(rnorm(25 * length(eta)), ncol = 25); grade <- placed(noisy(2 * features[, 1] - features[, 2], 0.6), 0, 1) },
-    grade ~ features, prior = prior(horseshoe(1), class = b), also = "funnel"),
-  motor_time = case("no rule", design(10, 8, 2), {
-    hand <- factor(cond, labels = c("left", "right")); rt <- 300 + exp(noisy(5 + 0.2 * eta, 1.2)) },
-    bf(rt ~ freq, ndt ~ hand), shifted_lognormal(), iter = 1000, also = c("modes", "unidentified")),
-  long_silences = case("no rule", design(10, 8, 2), silence <- 0.25 + rexp(length(eta), 1 / 0.3),
-    silence | trunc(lb = 0.25) ~ cond, iter = 1000, also = "ridge"),
-  additive_durations = case("no rule", design(10, 6), vowel <- rgamma(length(eta), 3, 3 / exp(-1.8 + 1.3 * eta - 0.5 * freq)),
-    vowel ~ cond + freq, Gamma("identity"), iter = 1000, init = function() list(Intercept = 1, b = rep(0, 3))),
-  same_answer = case("no rule", design(6, 10, 2), {
-    rater <- speaker; naturalness <- ifelse(rater == 4, 50, round(placed(noisy(eta), 55, 15))) },
-    bf(naturalness ~ rater, sigma ~ (1 | rater)), iter = 1000, also = c("funnel", "ridge")),
+  shallow_trees = case("no rule", design(18, 7, 2, sd = 1.2), tongue_height <- placed(noisy(eta, 0.7), 12, 3),
+    tongue_height ~ cond + freq + (1 | speaker), control = list(max_treedepth = 2)),
+  noisy_span = case("no rule", design(60, 1), {
+    span_se <- rep(0.6, 60); span <- noisy(freq, 0.6); comprehension <- placed(noisy(freq, 0.15), 0, 1) },
+    comprehension ~ me(span, span_se)),
+  category_slopes = case("no rule", design(10, 6, 2), {
+    grammatical <- findInterval(1.5 * freq + rlogis(60), c(-1.2, -0.6, 0.2, 1.2)) + 1 },
+    grammatical ~ cs(freq), cumulative(), iter = 1000, init = 0),
+  inverse_latency = case("no rule", design(10, 6, 2), {
+    onset_s <- rgamma(60, 2, 2 / exp(0.9 * freq)) },
+    onset_s ~ freq + cond, inverse.gaussian("1/mu^2"), iter = 1000, init = function() list(Intercept = 2, b = c(0, 0))),
+  lapsing_listeners = case("no rule", design(6, 9), {
+    snr <- as.integer(word) - 5; n <- rep(10, 54); heard <- rbinom(54, n, 0.5 + 0.5 * plogis(1.6 * snr + 1)) },
+    bf(heard | trials(n) ~ 0.5 + (0.5 - lapse) * inv_logit(curve), curve ~ snr, lapse ~ 1, nl = TRUE), binomial("identity"),
+    prior = prior(normal(0, 2), nlpar = curve) + prior(normal(0, 0.1), nlpar = lapse), iter = 1000, init = 0),
+  fixed_step = case("no rule", design(12, 8, 2), switch_cost <- placed(noisy(eta), 0, 1),
+    switch_cost ~ cond * freq, control = list(adapt_engaged = FALSE, step_size = 0.19), init = 0),
+  clipped_latencies = case("no rule", design(20, 10, 2), saccade <- 0.12 + rexp(200, 1 / 0.15),
+    saccade ~ cond + freq, exgaussian(), iter = 1000),
+  pupil_arma = case("no rule", design(3, 50, 2, sd = 0), { bin <- as.integer(word); pupil <- placed(noisy(eta), 0, 1) },
+    pupil ~ cond + freq + arma(bin, speaker, p = 2, q = 2), iter = 1000, also = "ridge"),
+  smoothed_contour = case("no rule", design(30, 1), {
+    time <- seq(0, 1, length.out = 30); semitones <- noisy(3 * sin(5 * time) - 2 * time, 0.03) },
+    semitones ~ gp(time), iter = 1000),
+  unused_scale_points = case("no rule", design(12, 5, 2), politeness <- pmax(rating(eta), 2) + 1,
+    politeness | thres(8) ~ cond + freq, cumulative("probit"), iter = 1000, init = 0),
 
-  tamed_ceiling = case("healthy", design(20, 9, sd = 0.9), {
-    group <- factor(cond, labels = c("agent", "patient", "reflexive")); right <- pmax(binary(eta), group == "reflexive") },
-    right ~ group + freq + (1 | speaker), bernoulli(), prior = prior(normal(0, 1.5), class = b), control = careful, iter = 3000),
-  text_effects = case("healthy", design(90, 1), {
-    text <- speaker; words <- round(runif(length(eta), 2000, 9000)); hedges <- rpois(length(eta), words * exp(0.8 * eta - 6.3)) },
-    hedges | rate(words) ~ cond + freq + (1 | text), poisson(), control = careful, iter = 4000),
-  gaze_shares = case("healthy", design(20, 4, 2), {
-    shares <- matrix(rgamma(3 * length(eta), 3 * cbind(1, exp(0.5 * eta), 0.7)), ncol = 3); shares <- shares / rowSums(shares)
-    colnames(shares) <- c("competitor", "target", "other") },
-    shares ~ cond * freq, dirichlet()),
-  naming_deadline = case("healthy", design(30, 5), {
-    born <- sample(1940:2000, 30)[speaker]; rt <- 2 * ms(eta - (born - 1970) / 30)
-    late <- as.integer(rt > 1500); rt <- pmin(rt, 1500) },
-    rt | cens(late) ~ born + cond + freq, lognormal()),
-  practice_curve = case("healthy", design(8, 15), {
-    block <- as.integer(word) - 1; seconds <- noisy(0.6 + 0.9 * exp(-0.3 * block), 0.1) },
-    bf(seconds ~ floor + gain * exp(-exp(pace) * block), floor + gain + pace ~ 1, nl = TRUE), control = careful,
-    prior = prior(normal(0.5, 0.5), nlpar = floor) + prior(normal(1, 0.5), nlpar = gain) + prior(normal(-1, 0.7), nlpar = pace)),
-  dyads = case("healthy", design(24, 6, 2), {
-    partner <- factor((as.integer(speaker) + as.integer(word) - 1) %% 24 + 1); talker <- rnorm(24, 0, 1.5)
-    alignment <- placed(noisy(0.5 * (cond == "b") + (talker[speaker] + talker[partner]) / 2), 0, 1) },
-    alignment ~ cond + (1 | mm(speaker, partner)), control = careful, iter = 4000),
-  pitch_drift = case("healthy", design(5, 36, 2, sd = 0), {
-    syllable <- as.integer(word); prominence <- ordered(sample(4, length(eta), TRUE))
-    f0 <- placed(eta + 0.4 * as.integer(prominence) + ave(eta, speaker, FUN = function(e) arima.sim(list(ar = 0.6), length(e))), 200, 25) },
-    f0 ~ cond + freq + mo(prominence) + ar(syllable, speaker)))
+  additive_gap = case("healthy", subset(design(16, 6, sd = 0.9), word != 6), {
+    tone <- factor(c("high", "low", "rising")[(as.integer(word) + 1) %/% 2]); checked <- as.integer(word) %% 2 == 0
+    rhyme <- placed(noisy(eta - checked), 0, 1) },
+    rhyme ~ tone + checked + (1 | speaker), prior = prior(normal(0, 1), class = b), control = careful, iter = 3000),
+  rare_slips = case("healthy", design(25, 10, 2, sd = 0), slip <- binary(eta - 2.3), slip ~ cond + freq, bernoulli()),
+  related_norms = case("healthy", design(1, 150), {
+    acquired <- -0.9 * freq + rnorm(150, 0, 0.4); familiarity <- 0.9 * freq + rnorm(150, 0, 0.4); naming <- ms(eta + acquired) },
+    naming ~ freq + acquired + familiarity, Gamma("log")),
+  replications = case("healthy", design(28, 1, 2), {
+    study <- speaker; error <- runif(28, 0.12, 0.3); effect <- noisy(0.3 + 0.5 * eta, error) },
+    effect | se(error) ~ cond + (1 | study), control = careful, iter = 4000),
+  first_words = case("healthy", design(110, 1, 2), {
+    input <- round(12000 + 2500 * freq) / 100; months <- rweibull(110, 5, 15 * exp(0.15 * eta))
+    not_yet <- as.integer(months > 18); months <- pmin(months, 18) },
+    months | cens(not_yet) ~ input + cond, weibull()),
+  short_and_long_lag = case("healthy", design(20, 8), lag <- ifelse(binary(0 * eta), rnorm(160, 70, 12), rnorm(160, 14, 5)),
+    lag ~ 1, mixture(gaussian, gaussian), init = function() list(ordered_Intercept = c(15, 65)),
+    prior = prior(normal(15, 10), Intercept, dpar = mu1) + prior(normal(65, 15), Intercept, dpar = mu2)),
+  age_grading = case("healthy", design(140, 1, 2), {
+    age <- runif(140, 12, 80); vernacular <- placed(noisy(1.5 * cos((age - 15) / 9) + 0.4 * eta, 0.7), 0, 1) },
+    vernacular ~ cond + s(age, k = 7), control = list(adapt_delta = 0.99), iter = 3000),
+  beat_phase = case("healthy", design(12, 9, 2), phase <- (noisy(0.4 * eta, 0.6) + pi) %% (2 * pi) - pi,
+    phase ~ cond + freq, von_mises(), prior = prior(normal(0, 0.5), class = b) + prior(normal(0, 0.5), Intercept), init = 0),
+  question_stages = case("healthy", design(130, 1, 2), {
+    instruction <- factor(cond, labels = c("explicit", "implicit")); stage <- pmin(rating(eta), 4) },
+    stage ~ cs(instruction) + freq, cratio()),
+  missing_proficiency = case("healthy", design(100, 1, 2), {
+    lextale <- noisy(0.6 * freq, 0.8); fluency <- placed(noisy(0.7 * lextale + 0.4 * (cond == "b")), 0, 1); lextale[1:12] <- NA },
+    bf(fluency ~ mi(lextale) + cond) + bf(lextale | mi() ~ freq) + set_rescor(FALSE)))
 
 path <- function(...) file.path(given$folder, paste0(..., ".rds"))
 quietly <- function(code) capture.output(suppressWarnings(suppressMessages(code)))

@@ -143,6 +143,11 @@ class Model:
         """The row of each label."""
         return {label: row for row, label in enumerate(self.labels)}
 
+    @property
+    def observations(self) -> int:
+        """The number of rows in the data."""
+        return len(next(iter(self.data.values())).values)
+
     @cached_property
     def quantities(self) -> list[Quantity]:
         """Every quantity, in the order of the labels."""
@@ -320,7 +325,7 @@ class Model:
         if (factors := self.factors(quantity, rows)) is None:
             return None
         if not factors:
-            return np.ones(len(next(iter(self.data.values())).values[rows]))
+            return np.ones(self.observations)[rows]
         return np.prod([factor.values for factor in factors], axis=0)
 
     @cached_property

@@ -255,6 +255,7 @@ def one_mode(run: Measurements, apart: Sequence[str]) -> list[Fact]:
         return [Fact("constrain")]
     heights = statistics["lp"].mean(axis=1)
     best = int(heights.argmax())
+    # Modes of one height are mirror images.
     mirrored = bool(np.ptp(heights) < statistics["lp"][best].std())
     if response.family.name == "mixture":
         return _place_components(run, best, mirrored) or [Fact("constrain")]

@@ -18,7 +18,6 @@ from .predictor import (
     UNORDERED_THRESHOLDS,
     Predictor,
     all_flat,
-    count_rows,
     is_fixed,
     labels_of,
     predictors,
@@ -38,7 +37,7 @@ def design_faults(run: Measurements) -> list[Finding]:
             for rule in (_aliased, _free_scale, separation)
             for fault in rule(predictor)
         ]
-        if not faults or rows >= count_rows(run.model):
+        if not faults or rows >= run.model.observations:
             return _joined([*faults, *_repeated_intercepts(run)])
         rows *= limits.MORE_ROWS
 
@@ -152,9 +151,8 @@ def _repeated_intercepts(run: Measurements) -> Iterator[Finding]:
             continue
         terms = (model.factors(each, slice(1)) or [] for each in model.siblings(sd))
         fixed = sum([x.expression for x in term] == [sd.group] for term in terms)
-        sigma = (
-            _normal_residual(model, sd) if group.levels == count_rows(model) else None
-        )
+        one_each = group.levels == model.observations
+        sigma = _normal_residual(model, sd) if one_each else None
         if sigma is None and fixed < max(group.levels - 1, 1):
             continue
         name = "fixed_and_varying" if sigma is None else "one_row_a_level"

@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_helpers._checks import Array
 
-from ..model import ALL_ROWS, POPULATION, Factor, Model, Quantity, Role, Rows
+from ..model import ALL_ROWS, POPULATION, Factor, Quantity, Role, Rows
 from . import limits
 from .findings import Cell
 from .measurements import Measurements
@@ -44,7 +44,7 @@ class Predictor:
     @cached_property
     def columns(self) -> Array:
         columns = [np.prod([f.values for f in x], 0) for x in self.factors.values()]
-        none = np.empty((count_rows(self.model), 0))[self.rows]
+        none = np.empty((self.model.observations, 0))[self.rows]
         return np.column_stack([none, *columns])
 
     @cached_property
@@ -140,7 +140,7 @@ def predictors(run: Measurements, most_rows: int) -> list[Predictor]:
         if each.role in POPULATION or each.kind == "b":
             coefs[each.resp, each.dpar, each.nlpar].append(each)
     rows: Rows = ALL_ROWS
-    if (size := count_rows(model)) > most_rows:
+    if (size := model.observations) > most_rows:
         # Steps of the golden ratio fall in with the period of no design.
         rows = (np.arange(most_rows) * (5**0.5 - 1) / 2 % 1 * size).astype(int)
     found = (Predictor(run, each, rows) for each in coefs.values())
@@ -151,10 +151,6 @@ def is_fixed(run: Measurements, quantity: Quantity) -> bool:
     # An intercept is fixed at the predictors' means, so its draws may still vary.
     by_its_prior = (quantity.prior or "").startswith("constant")
     return by_its_prior or bool(run.constant[run.model.rows[quantity.label]])
-
-
-def count_rows(model: Model) -> int:
-    return len(next(iter(model.data.values())).values)
 
 
 def labels_of(quantities: Sequence[Quantity]) -> list[str]:

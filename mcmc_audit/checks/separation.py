@@ -54,11 +54,11 @@ def separation(predictor: Predictor) -> Iterator[Finding]:
     """Find the coefficients of a linear predictor that the data cannot bound."""
     outcomes = _outcomes(predictor) if predictor.effects else []
     cells = sorted(_pure_cells(predictor, outcomes), key=lambda x: -x[0]["rows"])
-    cuts = sorted(
-        _cuts(predictor, outcomes), key=lambda x: (-x[0]["moved"], -len(x[1]))
-    )
-    flat = [[x for x in found if all_flat(x[1])] for found in (cells, cuts)]
-    found = flat[0] or flat[1] or cells or cuts
+    found = [x for x in cells if all_flat(x[1])]
+    if not found:
+        cuts = list(_cuts(predictor, outcomes))
+        cuts.sort(key=lambda x: (-x[0]["moved"], -len(x[1])))
+        found = [x for x in cuts if all_flat(x[1])] or cells or cuts
     # With no link to go by, the draws must be seen to run off.
     if predictor.first.nlpar:
         far = limits.RUNS_OFF_ANY_SCALE
@@ -126,14 +126,16 @@ def _cuts(predictor: Predictor, outcomes: list[Outcome]) -> Iterator[Separated]:
 
     It may do so in all rows, or in a cell that has a slope of its own.
     """
+    if len(outcomes) < 2 or predictor.first.dpar == "disc":
+        return
+    columns = predictor.columns[predictor.used]
+    places = [predictor.model.rows[each.label] for each in predictor.effects]
+    fitted = columns @ predictor.run.column("median")[places]
+    tried = [[each] for each in predictor.effects] + [predictor.effects]
     for cell, rows, groups in _to_sort(predictor, outcomes):
         rows = rows & np.any(groups, axis=0)
         if not all((each & rows).any() for each in groups):
             continue
-        columns = predictor.columns[predictor.used]
-        places = [predictor.model.rows[each.label] for each in predictor.effects]
-        fitted = columns @ predictor.run.column("median")[places]
-        tried = [[each] for each in predictor.effects] + [predictor.effects]
         for effects, x in zip(tried, [*columns.T, fitted], strict=True):
             ends = np.array([(x[y & rows].min(), x[y & rows].max()) for y in groups])
             rises, falls = (np.diff(y.ravel()) >= 0 for y in (ends, ends[::-1]))
@@ -154,9 +156,8 @@ def _to_sort(
     predictor: Predictor, outcomes: list[Outcome]
 ) -> Iterator[tuple[Cell, np.ndarray, list[np.ndarray]]]:
     """Yield cells with their rows, and the groups of rows that a cut would part."""
-    response, dpar = predictor.response, predictor.first.dpar
-    if len(outcomes) < 2 or not response or dpar == "disc":
-        return
+    response = predictor.response
+    assert response
     every, y = np.ones(len(predictor.x), bool), predictor.values(response.expression)
     if response.family.name in ORDINAL - {"hurdle_cumulative"}:
         yield [], every, [y == value for value in np.unique(y)]
@@ -165,13 +166,15 @@ def _to_sort(
     if response.family.name in CATEGORIES:
         pairs = [[x.holds, ~x.holds] for x in outcomes if y.ndim == 1]
     yield from (([], every, groups) for groups in pairs)
+    tables = {}
     for term in dict.fromkeys(map(predictor.term, predictor.effects)):
-        by = [expression for expression in term if predictor.table([expression])]
+        by = tuple(x for x in term if len(term) > 1 and predictor.table([x]))
         if 0 < len(by) < len(term) and (table := predictor.table(by)):
-            cells, values = table
-            for k in np.unique(cells):
-                cell = predictor.cell(by, values, k)
-                yield from ((cell, cells == k, groups) for groups in pairs)
+            tables[by] = table
+    for by, (cells, values) in tables.items():
+        for k in np.unique(cells):
+            cell = predictor.cell(by, values, k)
+            yield from ((cell, cells == k, groups) for groups in pairs)
 
 
 def _outcomes(predictor: Predictor) -> list[Outcome]:

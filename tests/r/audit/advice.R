@@ -18,7 +18,8 @@ advice <- function(m1) {
   report <- audit(m1)
   line <- setdiff(c(report$causes$code, report$problems$code), "")
   cat(line, sep = "\n")
-  stopifnot(length(line) == 1, grepl("m1 <- update(m1, ", line, fixed = TRUE))
+  starts <- paste0(c("", 'm1$formula <- bf(m1$formula, decomp = "QR"); '), "m1 <- update(m1, ")
+  stopifnot(length(line) == 1, any(startsWith(line, starts)))
   str2expression(line)
 }
 typed <- function(m1) suppressMessages(tryCatch(eval(advice(m1)), stan = identity))
